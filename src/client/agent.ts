@@ -1,0 +1,68 @@
+import { type Message, type Task, task } from "../protocol/a2a.ts";
+import { callPart } from "../protocol/capability-call.ts";
+import { type AgentCard, agentCard, type CardIdentity, verifyCard } from "../protocol/card.ts";
+import { randomId } from "../protocol/crypto.ts";
+import { CARD_PATH } from "../protocol/ids.ts";
+import type { JsonObject } from "../protocol/json.ts";
+import { refusalOfRpcError } from "../protocol/json-rpc.ts";
+import { verifyTask } from "../protocol/receipt.ts";
+import { notVerified } from "../protocol/refusal.ts";
+import { validate } from "../protocol/validate.ts";
+import { anonymous, type Credentials } from "./credentials.ts";
+import { exchange, request } from "./transport.ts";
+
+const VERSION = { "a2a-version": "1.0" };
+
+/** The card under an agent's URL. `identity` is present if a Postern identity signed it. */
+export async function fetchCard(url: string): Promise<{ card: AgentCard; identity?: CardIdentity }> {
+  const cardUrl = url.endsWith(".json") ? url : `${url.replace(/\/$/, "")}/${CARD_PATH}`;
+  const answer = await request({ method: "GET", url: cardUrl, credentials: anonymous, headers: VERSION });
+  const card = validate(agentCard, answer, "bad_answer");
+  return { card, identity: verifyCard(card) };
+}
+
+/** Calls one Postern identity over A2A, and checks every receipt against the AID in its URL. */
+export class Agent {
+  readonly url: string;
+  readonly #credentials: Credentials;
+
+  constructor(url: string, credentials: Credentials = anonymous) {
+    this.url = url;
+    this.#credentials = credentials;
+  }
+
+  /** Sending the same `messageId` again returns the first task and runs nothing, unless the caller is anonymous. */
+  call(skill: string, args: JsonObject, messageId = randomId()): Promise<Task> {
+    return this.send({ messageId, role: "ROLE_USER", parts: [callPart({ skill, args })] });
+  }
+
+  async send(message: Message, configuration?: { returnImmediately?: boolean }): Promise<Task> {
+    const { task: sent } = await this.rpc("SendMessage", { message, configuration });
+    return this.#checked(sent);
+  }
+
+  async getTask(id: string): Promise<Task> {
+    return this.#checked(await this.rpc("GetTask", { id }));
+  }
+
+  /** Any A2A 1.0 method that does not stream. */
+  async rpc(method: string, params: JsonObject): Promise<JsonObject> {
+    const json = { jsonrpc: "2.0", id: 1, method, params };
+    const credentials = this.#credentials;
+    const { answer } = await exchange({ method: "POST", url: this.url, json, credentials, headers: VERSION });
+    if (answer.error) throw refusalOfRpcError(answer.error);
+    return answer.result as JsonObject;
+  }
+
+  #checked(answer: unknown): Task {
+    const received = validate(task, answer, "bad_answer");
+    // A refusal is stored nowhere, so it alone ends without a receipt.
+    const owesReceipt =
+      /COMPLETED|FAILED|CANCELED/.test(received.status.state) || received.metadata?.["anet.receipt"];
+    if (!owesReceipt) return received;
+    const { claims } = verifyTask(received);
+    if (!new URL(this.url).pathname.includes(claims.iss))
+      throw notVerified(`The receipt is from ${claims.iss}.`);
+    return received;
+  }
+}

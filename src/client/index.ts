@@ -1,0 +1,14 @@
+export type { Input, OperationName, Output, Request } from "../operations/index.ts";
+export type { Artifact, Message, Part, Task } from "../protocol/a2a.ts";
+export { observedState } from "../protocol/capability-call.ts";
+export { ChainVerifier } from "../protocol/chain-verifier.ts";
+export { randomSecret as newPrivateKey } from "../protocol/crypto.ts";
+export { aidOfToken } from "../protocol/ids.ts";
+export { verifyKeyHistory } from "../protocol/key-history.ts";
+export { verifyReceipt, verifyTask } from "../protocol/receipt.ts";
+export { Refusal, type RefusalCode } from "../protocol/refusal.ts";
+export { stateOf } from "../protocol/task-state.ts";
+export { Agent, fetchCard } from "./agent.ts";
+export { health, type IdentityClient, identityClient, type NodeClient, nodeClient } from "./client.ts";
+export { anonymous, asAdmin, asOperator, barePeer, bearer, type Credentials } from "./credentials.ts";
+export { type NewIdentity, newIdentity } from "./identities.ts";

@@ -1,0 +1,55 @@
+import { isObject } from "../protocol/json.ts";
+import { Refusal } from "../protocol/refusal.ts";
+import type { Credentials } from "./credentials.ts";
+
+export interface Exchange {
+  method: "GET" | "POST";
+  url: string;
+  credentials: Credentials;
+  json?: unknown;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+/** One JSON request. What is not a JSON object from a node, or no answer at all, is refused as `unavailable`. */
+export async function exchange({ method, credentials, json, headers, signal, ...target }: Exchange) {
+  const url = new URL(target.url);
+  const body = json === undefined ? undefined : JSON.stringify(json);
+  const proof = credentials({ method, url: url.href, body: body ?? "" });
+  let response: Response;
+  let text: string;
+  try {
+    response = await fetch(url, {
+      method,
+      body,
+      headers: { "content-type": "application/json", ...headers, ...proof },
+      redirect: "manual",
+      signal,
+    });
+    text = await response.text();
+  } catch (error) {
+    const { cause, message } = error as Error;
+    throw new Refusal(
+      "unavailable",
+      `No answer from ${url.origin}: ${cause instanceof Error ? cause.message : message}`,
+    );
+  }
+  const answer = response.headers.get("content-type")?.includes("json")
+    ? (JSON.parse(text) as unknown)
+    : undefined;
+  if (!isObject(answer)) {
+    throw new Refusal(
+      "unavailable",
+      `${url.origin} answered HTTP ${response.status}, but not as a Postern node does.`,
+    );
+  }
+  return { status: response.status, answer };
+}
+
+/** The body of a successful answer in the API's own format, or the refusal that it carries. */
+export async function request<Answer>(call: Exchange): Promise<Answer> {
+  const { status, answer } = await exchange(call);
+  if (status < 300) return answer as Answer;
+  const { code = "unavailable", message = `HTTP ${status}` } = (answer.error ?? {}) as Partial<Refusal>;
+  throw new Refusal(code, message);
+}

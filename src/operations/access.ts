@@ -1,0 +1,63 @@
+import * as z from "zod";
+import { PEER_LISTS } from "../protocol/admission.ts";
+import { aid, name, nothing, operation } from "./declare.ts";
+
+const peerId = z.union([aid, z.templateLiteral(["guest:", z.string().min(1).max(63)])], {
+  error: "must be an AID or guest:NAME",
+});
+
+const peerChange = z.object({ aid: z.string(), list: z.enum(PEER_LISTS).nullable(), changed: z.boolean() });
+
+const issued = z.object({ name: z.string(), created_at: z.string() });
+const shownOnce = z.string().describe("Shown only now: the node keeps a hash of it");
+
+export const accessOperations = {
+  "peers.set": operation({
+    description: "Put a peer on the allow, trust or deny list. Denying cancels its open tasks.",
+    input: z.strictObject({ aid: peerId, list: z.enum(PEER_LISTS) }),
+    output: peerChange,
+  }),
+  "peers.remove": operation({
+    description: "Take a peer off its list, which makes it a stranger again.",
+    input: z.strictObject({ aid: peerId }),
+    output: peerChange,
+  }),
+  "peers.list": operation({
+    role: "agent",
+    description: "List the peers on the allow, trust and deny lists.",
+    input: nothing,
+    output: z.object({
+      peers: z.array(z.object({ aid: z.string(), list: z.enum(PEER_LISTS), since: z.string() })),
+    }),
+  }),
+  "token.new": operation({
+    description: "Issue an agent token: it sends, reads and answers tasks, and cannot change policy.",
+    input: z.strictObject({ name: name.optional() }),
+    output: issued.extend({ token: shownOnce }),
+  }),
+  "token.list": operation({
+    description: "List the agent tokens by name.",
+    input: nothing,
+    output: z.object({ tokens: z.array(issued) }),
+  }),
+  "token.revoke": operation({
+    description: "Revoke an agent token at once.",
+    input: z.strictObject({ name }),
+    output: z.object({ name: z.string(), revoked: z.literal(true) }),
+  }),
+  "guests.add": operation({
+    description: "Issue a token with which a stock A2A client calls as the listed peer guest:NAME.",
+    input: z.strictObject({ name, list: z.enum(["allow", "trust"]).default("allow") }),
+    output: issued.extend({ peer: z.string(), url: z.string(), token: shownOnce }),
+  }),
+  "guests.list": operation({
+    description: "List the guests by name.",
+    input: nothing,
+    output: z.object({ guests: z.array(issued) }),
+  }),
+  "guests.remove": operation({
+    description: "Revoke a guest's token and take it off its list.",
+    input: z.strictObject({ name }),
+    output: z.object({ name: z.string(), revoked: z.literal(true) }),
+  }),
+};

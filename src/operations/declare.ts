@@ -1,0 +1,50 @@
+import * as z from "zod";
+import type { Task } from "../protocol/a2a.ts";
+import { AID_PATTERN, NAME_PATTERN } from "../protocol/ids.ts";
+
+/** `node` is the node's own code; no request can claim it. */
+export type Role = "admin" | "operator" | "agent" | "peer" | "guest" | "anonymous" | "service" | "node";
+
+/** Who passes for each least role. The admin runs the node, but operates only identities that it owns. */
+const ADMITS = {
+  node: ["node"],
+  service: ["service"],
+  admin: ["admin"],
+  operator: ["operator"],
+  agent: ["agent", "operator"],
+  peer: ["peer"],
+  guest: ["guest", "peer", "agent", "operator"],
+  anonymous: ["anonymous", "guest", "peer", "agent", "operator", "admin", "node"],
+} as const satisfies Record<Role, readonly Role[]>;
+
+export const mayRun = (least: Role, role: Role): boolean => (ADMITS[least] as readonly Role[]).includes(role);
+
+/** The Worker holds the answer until the task is `done`, so that the object can sleep meanwhile. */
+export interface Wait {
+  ms: number;
+  done(task: Pick<Task, "status" | "metadata">): boolean;
+  historyLength?: number;
+}
+
+export interface Declaration<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
+  role: Role;
+  description: string;
+  input: Input;
+  output: Output;
+  /** For operations whose output is a task. */
+  wait?(input: z.output<Input>): Wait;
+}
+
+/** An operation is the operator's unless it names another role. */
+export const operation = <Input extends z.ZodType, Output extends z.ZodType>(
+  declaration: Omit<Declaration<Input, Output>, "role"> & { role?: Role },
+): Declaration<Input, Output> => ({ role: "operator", ...declaration });
+
+export type Declarations = Record<string, Declaration>;
+
+export const nothing = z.strictObject({});
+export const aid = z.string().regex(AID_PATTERN, "must be an AID: aid_ and 64 hex digits");
+export const name = z.string().regex(NAME_PATTERN, "must be letters, digits and . _ - (at most 63)");
+export const instant = z.iso.datetime({ offset: true });
+export const dryRun = z.boolean().default(false).describe("Only say what would change");
+export const pageSize = (fallback: number, most: number) => z.int().min(1).max(most).default(fallback);

@@ -1,0 +1,47 @@
+import type * as z from "zod";
+import { a2aOperations } from "./a2a.ts";
+import { accessOperations } from "./access.ts";
+import { auditOperations } from "./audit.ts";
+import { configOperations } from "./config.ts";
+import type { Declaration } from "./declare.ts";
+import { hubOperations } from "./hub.ts";
+import { identityOperations } from "./identity.ts";
+import { taskOperations } from "./tasks.ts";
+
+/** Every operation, under the object that runs it. */
+export const operations = {
+  hub: { ...hubOperations },
+  identity: {
+    ...identityOperations,
+    ...configOperations,
+    ...accessOperations,
+    ...auditOperations,
+    ...taskOperations,
+    ...a2aOperations,
+  },
+};
+
+type Operations = typeof operations;
+type Everything = Operations["hub"] & Operations["identity"];
+
+export type ObjectKind = keyof Operations;
+export type OperationOf<Kind extends ObjectKind> = keyof Operations[Kind] & OperationName;
+export type OperationName = keyof Everything;
+
+/** Operations of the node as a whole, which name no identity. */
+export type NodeOperation = Exclude<OperationName, OperationOf<"identity">>;
+
+/** What a caller sends, what the handler gets once defaults are filled in, and what comes back. */
+export type Request<Name extends OperationName> = z.input<Everything[Name]["input"]>;
+export type Input<Name extends OperationName> = z.output<Everything[Name]["input"]>;
+export type Output<Name extends OperationName> = z.output<Everything[Name]["output"]>;
+
+export type LocatedDeclaration = Declaration & { object: ObjectKind };
+
+export const declarations = new Map(
+  Object.entries(operations).flatMap(([object, declared]) =>
+    Object.entries(declared).map(([name, declaration]) => [name, { ...declaration, object }]),
+  ),
+) as ReadonlyMap<string, LocatedDeclaration>;
+
+export const declarationOf = (name: OperationName) => declarations.get(name) as LocatedDeclaration;

@@ -1,0 +1,134 @@
+// The one decision on every way in. It reads its facts and changes nothing.
+import { byteLength } from "./bytes.ts";
+import type { CapabilityCall } from "./capability-call.ts";
+import type { Config, PublicCapability } from "./config.ts";
+import type { ArgsCheck } from "./input-schema.ts";
+import { isObject } from "./json.ts";
+import { dayWaitMs, minuteWaitMs, type Tally } from "./tally.ts";
+import { SECOND_MS } from "./time.ts";
+
+export const PEER_LISTS = ["allow", "trust", "deny"] as const;
+export type PeerList = (typeof PEER_LISTS)[number];
+
+/** `local` is the identity's own operator. */
+export type Standing = PeerList | "stranger" | "anonymous" | "local";
+
+export type RefusalReason =
+  | "not_accepting"
+  | "capability_not_served"
+  | "bad_request"
+  | "args_too_large"
+  | "busy"
+  | "caller_busy"
+  | "quota_caller_per_min"
+  | "quota_caller_per_day";
+
+export interface Refused {
+  verdict: "refuse";
+  reason: RefusalReason;
+  retryAfterMs?: number;
+  detail?: string;
+}
+
+export type Decision = { verdict: "run" | "deliver" | "hold" } | Refused;
+
+/** Read on demand, so that a refusal costs as little as its rule needs. */
+export interface Usage {
+  strangers(): Tally;
+  callsByCaller(skill: string): Tally;
+  callsByAll(skill: string): Tally;
+  inflight(skill: string): { all: number; caller: number };
+  held(): { all: number; caller: number };
+}
+
+export interface Door {
+  inbound: Config["inbound"];
+  capability(skill: string): { limits?: PublicCapability; checkArgs?: ArgsCheck } | undefined;
+}
+
+export interface Arrival {
+  standing: Standing;
+  /** Undefined for text. */
+  call: CapabilityCall | undefined;
+  /** The text continues a task that the operator has approved. */
+  approved?: boolean;
+  now: number;
+}
+
+const INFLIGHT_RETRY_MS = SECOND_MS;
+
+export const isListed = (standing: Standing): boolean =>
+  standing === "allow" || standing === "trust" || standing === "local";
+
+const refuse = (reason: RefusalReason, more?: Pick<Refused, "retryAfterMs" | "detail">): Refused => ({
+  verdict: "refuse",
+  reason,
+  ...more,
+});
+
+const refuseFor = (waitMs: number, reason: RefusalReason): Refused | undefined =>
+  waitMs > 0 ? refuse(reason, { retryAfterMs: waitMs }) : undefined;
+
+export function admit(door: Door, arrival: Arrival, usage: Usage): Decision {
+  if (arrival.standing === "deny") return refuse("not_accepting");
+  const decision = arrival.call
+    ? admitCall(door, arrival, arrival.call, usage)
+    : admitText(door, arrival, usage);
+  if (decision.verdict === "refuse" || isListed(arrival.standing)) return decision;
+  return (
+    refuseFor(dayWaitMs(usage.strangers(), door.inbound.strangers_per_day, arrival.now), "busy") ?? decision
+  );
+}
+
+function admitText({ inbound }: Door, { standing, approved }: Arrival, usage: Usage): Decision {
+  if (isListed(standing) || approved || inbound.policy === "open") return { verdict: "deliver" };
+  if (inbound.policy === "closed" || standing === "anonymous") return refuse("not_accepting");
+  const held = usage.held();
+  if (held.caller >= inbound.pending.per_peer) return refuse("caller_busy");
+  return held.all >= inbound.pending.max ? refuse("busy") : { verdict: "hold" };
+}
+
+function admitCall(door: Door, { standing, now }: Arrival, call: CapabilityCall, usage: Usage): Decision {
+  const listed = isListed(standing);
+  const capability = door.capability(call.skill);
+  const limits = standing === "local" ? undefined : capability?.limits;
+  const served = standing === "local" ? capability : limits && (listed || !limits.allow_only);
+  // One exit for hidden and absent capabilities, so that a stranger cannot tell them apart.
+  if (!served) return refuse(listed ? "capability_not_served" : "not_accepting");
+
+  const detail = isObject(call.args) ? capability?.checkArgs?.(call.args) : "args must be one JSON object.";
+  if (detail) return refuse("bad_request", { detail });
+  return (limits && exceededLimit(limits, call, usage, now)) ?? { verdict: "run" };
+}
+
+function exceededLimit(limits: PublicCapability, call: CapabilityCall, usage: Usage, now: number) {
+  if (byteLength(JSON.stringify(call.args)) > limits.max_args_bytes) {
+    return refuse("args_too_large", { detail: `The limit is ${limits.max_args_bytes} bytes.` });
+  }
+  const inflight = usage.inflight(call.skill);
+  if (inflight.all >= limits.max_inflight) return refuseFor(INFLIGHT_RETRY_MS, "busy");
+  if (inflight.caller >= limits.per_caller_inflight) return refuseFor(INFLIGHT_RETRY_MS, "caller_busy");
+  const byCaller = usage.callsByCaller(call.skill);
+  return (
+    refuseFor(minuteWaitMs(byCaller, limits.per_caller_per_min, now), "quota_caller_per_min") ??
+    refuseFor(dayWaitMs(byCaller, limits.per_caller_per_day, now), "quota_caller_per_day") ??
+    refuseFor(minuteWaitMs(usage.callsByAll(call.skill), limits.global_per_min, now), "busy")
+  );
+}
+
+const SENTENCES: Record<Exclude<RefusalReason, "not_accepting">, string> = {
+  capability_not_served: "The other side does not serve that capability; its card lists the ones it does.",
+  bad_request: "The arguments were not accepted, and the call did not run.",
+  args_too_large: "The arguments are too large, and the call did not run.",
+  busy: "The other side is busy and did not run it; try again later.",
+  caller_busy: "You have as much open with the other side as it allows; try again when some of it ends.",
+  quota_caller_per_min: "You have used your calls for this minute, and this one did not run.",
+  quota_caller_per_day: "You have used your calls for today (UTC), and this one did not run.",
+};
+
+/** What the caller reads. `caller` is undefined for an anonymous one. */
+export function explainRefusal({ reason, detail }: Refused, caller: string | undefined): string {
+  if (reason !== "not_accepting") return detail ? `${SENTENCES[reason]} ${detail}` : SENTENCES[reason];
+  const command = caller ? `postern peers allow ${caller}` : "postern guests add NAME";
+  return `The other side does not take tasks from you and did not run it; ask them to run: ${command}`;
+}

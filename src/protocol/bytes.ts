@@ -1,0 +1,33 @@
+import { Buffer } from "node:buffer";
+
+type Encoding = "hex" | "base64" | "base64url" | "utf8";
+
+export const toBytes = (text: string, encoding: Encoding = "utf8"): Uint8Array => Buffer.from(text, encoding);
+
+export const toText = (bytes: Uint8Array, encoding: Encoding = "utf8"): string =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString(encoding);
+
+export const recode = (text: string, from: Encoding, to: Encoding): string =>
+  Buffer.from(text, from).toString(to);
+
+export const byteLength = (text: string): number => Buffer.byteLength(text);
+
+export const concat = (chunks: readonly Uint8Array[]): Uint8Array => Buffer.concat(chunks);
+
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+
+/** The whole body, or undefined as soon as it passes `maxBytes`. */
+export async function readAtMost(
+  body: ReadableStream<Uint8Array> | null,
+  maxBytes: number,
+): Promise<Uint8Array | undefined> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    size += chunk.length;
+    if (size > maxBytes) return undefined;
+    chunks.push(chunk);
+  }
+  return concat(chunks);
+}

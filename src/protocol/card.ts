@@ -1,0 +1,188 @@
+import * as z from "zod";
+import { A2A_VERSIONS, jsonObject } from "./a2a.ts";
+import { recode } from "./bytes.ts";
+import type { Capability, Profile } from "./config.ts";
+import { type Signer, verifySignature } from "./crypto.ts";
+import { agentUrl } from "./ids.ts";
+import { canonicalJson, isObject, type JsonObject } from "./json.ts";
+import { type KeyHistory, verifyKeyHistory } from "./key-history.ts";
+import { notVerified } from "./refusal.ts";
+import { validate } from "./validate.ts";
+
+/** Its parameters tie a card to an AID, and give each skill's price and input schema. */
+export const IDENTITY_EXTENSION = "urn:postern:identity:1";
+
+export const EXTENSIONS: readonly string[] = [IDENTITY_EXTENSION];
+
+/** The skill that stands for free text. */
+export const TEXT_SKILL = "text.reply";
+
+const GUEST_SCHEME = "guest";
+const GUEST_DESCRIPTION = "A token from this agent's operator. Public skills need none.";
+
+/** The fields that the node reads from anyone's card; the rest is kept as it came. */
+export const agentCard = z.looseObject({
+  name: z.string(),
+  description: z.string().default(""),
+  supportedInterfaces: z
+    .array(
+      z.looseObject({ url: z.string(), protocolBinding: z.string(), protocolVersion: z.string().optional() }),
+    )
+    .optional(),
+  capabilities: z
+    .looseObject({
+      extensions: z.array(z.looseObject({ uri: z.string(), params: jsonObject.optional() })).nullish(),
+    })
+    .optional(),
+  skills: z
+    .array(
+      z.looseObject({
+        id: z.string(),
+        name: z.string().optional(),
+        description: z.string().optional(),
+        tags: z.array(z.string()).nullish(),
+      }),
+    )
+    .default([]),
+  signatures: z.array(z.looseObject({ protected: z.string(), signature: z.string() })).nullish(),
+});
+export type AgentCard = z.output<typeof agentCard>;
+
+const identityParams = z.object({
+  aid: z.string(),
+  keys: z.string(),
+  updated_at: z.int(),
+  tags: z.array(z.string()).default([]),
+  skills: z
+    .array(z.object({ id: z.string(), price: z.int().min(0), input_schema: z.string().optional() }))
+    .default([]),
+});
+export type CardIdentity = Omit<z.output<typeof identityParams>, "keys"> & { history: KeyHistory };
+
+export interface CardFacts {
+  origin: string;
+  history: KeyHistory;
+  profile: Profile;
+  capabilities: Capability[];
+  takesText: boolean;
+  updatedAt: number;
+}
+
+/** A2A signs a card without its default values, so an empty one is never written. */
+function withoutEmpty(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value === "" || value === null ? undefined : value;
+  const kept = Object.entries(value)
+    .map(([key, field]) => [key, withoutEmpty(field)])
+    .filter(([, field]) => field !== undefined);
+  if (kept.length === 0) return undefined;
+  return Array.isArray(value) ? kept.map(([, field]) => field) : Object.fromEntries(kept);
+}
+
+function skillsOf({ capabilities, profile, takesText }: CardFacts): JsonObject[] {
+  const skills = capabilities.map(({ id, name, description, tags, examples }) => ({
+    id,
+    name: name ?? id,
+    description: description ?? name ?? id,
+    tags: tags.length > 0 ? tags : [id],
+    examples,
+    inputModes: ["application/json"],
+    outputModes: ["application/json"],
+  }));
+  if (!takesText && skills.length > 0) return skills;
+  const audience = takesText ? "Takes tasks in free text." : "Takes tasks in free text from listed peers.";
+  return [
+    ...skills,
+    { id: TEXT_SKILL, name: "Text tasks", description: audience, tags: ["text", ...profile.tags] },
+  ];
+}
+
+function unsignedCard(facts: CardFacts): JsonObject {
+  const { origin, history, profile, capabilities, updatedAt } = facts;
+  const url = agentUrl(origin, history.aid);
+  const params = {
+    aid: history.aid,
+    keys: history.encoded,
+    updated_at: updatedAt,
+    tags: profile.tags,
+    // A schema goes as text, because dropping its empty values would change its meaning.
+    skills: capabilities.map(({ id, price, input_schema }) => ({
+      id,
+      price,
+      input_schema: input_schema && JSON.stringify(input_schema),
+    })),
+  };
+  return withoutEmpty({
+    name: profile.name,
+    description: profile.description || `${profile.name}, an agent on a Postern node.`,
+    version: "1.0.0",
+    supportedInterfaces: [
+      { url, protocolBinding: "JSONRPC", protocolVersion: A2A_VERSIONS[0] },
+      { url: `${url}rest`, protocolBinding: "HTTP+JSON", protocolVersion: A2A_VERSIONS[0] },
+      { url, protocolBinding: "JSONRPC", protocolVersion: A2A_VERSIONS[1] },
+    ],
+    capabilities: {
+      streaming: true,
+      pushNotifications: true,
+      extendedAgentCard: true,
+      extensions: [
+        { uri: IDENTITY_EXTENSION, description: "Key history, prices and signed receipts.", params },
+      ],
+    },
+    securitySchemes: {
+      [GUEST_SCHEME]: { httpAuthSecurityScheme: { scheme: "Bearer", description: GUEST_DESCRIPTION } },
+    },
+    defaultInputModes: ["text/plain", "application/json"],
+    defaultOutputModes: ["text/plain", "application/json"],
+    skills: skillsOf(facts),
+  }) as JsonObject;
+}
+
+const signedText = (header: string, card: JsonObject): string =>
+  `${header}.${recode(canonicalJson(card), "utf8", "base64url")}`;
+
+export function signCard(facts: CardFacts, signer: Signer): AgentCard {
+  const { origin, history } = facts;
+  const card = unsignedCard(facts);
+  const header = {
+    alg: "EdDSA",
+    typ: "JOSE",
+    kid: keyIdOf(history),
+    jku: `${agentUrl(origin, history.aid)}keys`,
+  };
+  const encoded = recode(JSON.stringify(header), "utf8", "base64url");
+  const signatures = [{ protected: encoded, signature: signer.sign(signedText(encoded, card)) }];
+  return validate(agentCard, { ...card, signatures }, "internal");
+}
+
+export const keyIdOf = ({ aid, current }: KeyHistory): string => `${aid}#${current.seq}`;
+
+/** Adds the fields that a 0.3 client reads. They are no part of A2A 1.0, so the signature does not cover them. */
+export const withLegacyFields = (card: AgentCard): AgentCard => ({
+  ...card,
+  protocolVersion: "0.3.0",
+  url: card.supportedInterfaces?.[0]?.url,
+  preferredTransport: "JSONRPC",
+  supportsAuthenticatedExtendedCard: true,
+  securitySchemes: {
+    [GUEST_SCHEME]: {
+      ...(isObject(card.securitySchemes) ? (card.securitySchemes[GUEST_SCHEME] as JsonObject) : {}),
+      type: "http",
+      scheme: "bearer",
+    },
+  },
+});
+
+/** The identity that signed a card fetched as A2A 1.0, or undefined for a stock agent's, which claims none. */
+export function verifyCard(card: AgentCard): CardIdentity | undefined {
+  const claim = card.capabilities?.extensions?.find(({ uri }) => uri === IDENTITY_EXTENSION);
+  if (!claim) return undefined;
+  const { keys, ...params } = validate(identityParams, claim.params, "not_verified");
+  const history = verifyKeyHistory(keys);
+  const { signatures, ...signed } = card;
+  const holds = signatures?.some((entry) =>
+    verifySignature(history.current.signing_key, signedText(entry.protected, signed), entry.signature),
+  );
+  if (!holds || history.aid !== params.aid)
+    throw notVerified("The card is not signed by the AID that it names.");
+  return { ...params, history };
+}

@@ -1,0 +1,105 @@
+import * as z from "zod";
+import type { Config } from "./config.ts";
+import { compileInputSchema } from "./input-schema.ts";
+import { canonicalJson, isObject } from "./json.ts";
+import { Refusal } from "./refusal.ts";
+import { type Reach, urlProblem } from "./url-guard.ts";
+
+/** A bearer token for a service: long enough not to be guessed, and fit for a header. */
+export const serviceToken = z
+  .string()
+  .min(16, "must have at least 16 characters")
+  .max(4096)
+  .regex(/^[\x21-\x7e]+$/, "must be one line of printable ASCII without spaces");
+
+/** Every `token_file` that a config names, whether or not it has been validated yet. */
+export function tokenFilesOf(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  const files = Object.entries(value).flatMap(([key, field]) => {
+    if (key === "token_file" && typeof field === "string") return [field];
+    return key === "input_schema" ? [] : tokenFilesOf(field);
+  });
+  return [...new Set(files)];
+}
+
+/** The rules that span keys or depend on the node. */
+export function checkConfig(config: Config, reach: Reach): void {
+  const problem = problemsOf(config, reach).find(([, fault]) => fault !== undefined);
+  if (problem) throw new Refusal("bad_request", problem.join(": "));
+}
+
+type Problem = [path: string, fault: string | undefined];
+
+function problemsOf({ inbound, modules, auto_reply }: Config, reach: Reach): Problem[] {
+  const { capabilities } = modules.service;
+  const served = capabilities.flatMap((capability, index): Problem[] => {
+    const path = `modules.service.capabilities[${index}]`;
+    return [
+      [`${path}.id`, repeated(capabilities, index)],
+      [`${path}.url`, urlProblem(capability.url, reach)],
+      [`${path}.input_schema`, capability.input_schema && schemaProblem(capability.input_schema)],
+      [`${path}.price`, capability.price > 0 ? "this version serves free capabilities only" : undefined],
+      [
+        `${path}.accepts_files`,
+        capability.accepts_files ? "this version passes no files to services" : undefined,
+      ],
+    ];
+  });
+  const published = inbound.public_capabilities.map(({ id }, index): Problem => {
+    const missing = capabilities.some((capability) => capability.id === id)
+      ? undefined
+      : `"${id}" is not in modules.service.capabilities`;
+    return [
+      `inbound.public_capabilities[${index}].id`,
+      missing ?? repeated(inbound.public_capabilities, index),
+    ];
+  });
+  return [
+    ...served,
+    ...published,
+    [
+      "inbound.policy",
+      inbound.policy === "manifest" ? 'this version has no notify queue; use "approve"' : undefined,
+    ],
+    ["auto_reply.url", auto_reply ? urlProblem(auto_reply.url, reach) : undefined],
+  ];
+}
+
+function repeated(entries: { id: string }[], index: number): string | undefined {
+  const id = entries[index]?.id;
+  return entries.findIndex((entry) => entry.id === id) < index ? `"${id}" appears twice` : undefined;
+}
+
+function schemaProblem(schema: Record<string, unknown>): string | undefined {
+  try {
+    compileInputSchema(schema);
+    return undefined;
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+export const configChange = z.object({ field: z.string(), old: z.unknown(), new: z.unknown() });
+export type ConfigChange = z.infer<typeof configChange>;
+
+const isListById = (value: unknown): value is { id: string }[] =>
+  Array.isArray(value) && value.every((entry) => isObject(entry) && typeof entry.id === "string");
+
+const byId = (entries: { id: string }[]) => new Map(entries.map((entry) => [entry.id, entry]));
+
+/** Each field that differs; a list's entries are matched by id, as in `inbound.public_capabilities[a.b]`. */
+export function configChanges(before: unknown, after: unknown, field = ""): ConfigChange[] {
+  if (canonicalJson(before) === canonicalJson(after)) return [];
+  if (isListById(before) && isListById(after)) {
+    const [old, current] = [byId(before), byId(after)];
+    const ids = new Set([...old.keys(), ...current.keys()]);
+    return [...ids].flatMap((id) => configChanges(old.get(id), current.get(id), `${field}[${id}]`));
+  }
+  if (isObject(before) && isObject(after) && !field.endsWith(".input_schema")) {
+    const keys = new Set([...Object.keys(before), ...Object.keys(after)]);
+    return [...keys].flatMap((key) =>
+      configChanges(before[key], after[key], field ? `${field}.${key}` : key),
+    );
+  }
+  return [{ field, old: before ?? null, new: after ?? null }];
+}

@@ -1,0 +1,140 @@
+import * as z from "zod";
+import { jsonObject } from "./a2a.ts";
+import { MIB } from "./bytes.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time.ts";
+
+const MAX_CAPABILITIES = 200;
+
+const limit = (fallback: number, description: string) =>
+  z.int().min(1).default(fallback).describe(description);
+const credits = (fallback: number, description: string) =>
+  z.int().min(0).max(1e12).default(fallback).describe(description);
+
+export const skillId = z
+  .string()
+  .regex(/^[a-z0-9][\w.:/-]{0,127}$/i, "must be letters, digits and . _ : / - (at most 128)");
+
+export const tags = z.array(z.string().min(1).max(64)).max(32);
+
+const serviceUrl = z.string().max(2048);
+const tokenFile = z.string().min(1).optional().describe("File that holds the bearer token for the service");
+const timeoutMs = z
+  .int()
+  .min(1)
+  .max(10 * MINUTE_MS);
+const callbackTimeoutMs = z
+  .int()
+  .min(1)
+  .max(7 * DAY_MS);
+
+const publicCapability = z
+  .strictObject({
+    id: skillId,
+    allow_only: z
+      .boolean()
+      .default(false)
+      .describe("Serve listed peers only, and hide it from everyone else"),
+    per_caller_per_min: limit(60, "Calls from one caller in any minute"),
+    per_caller_per_day: limit(2000, "Calls from one caller in a UTC day"),
+    global_per_min: limit(1200, "Calls from all callers in any minute"),
+    max_inflight: limit(16, "Calls running at once"),
+    per_caller_inflight: limit(1, "Calls of one caller running at once"),
+    max_args_bytes: z
+      .int()
+      .min(2)
+      .max(2 * MIB)
+      .default(4096)
+      .describe("Size of the arguments as JSON"),
+  })
+  .refine((entry) => entry.per_caller_inflight <= entry.max_inflight, {
+    path: ["per_caller_inflight"],
+    message: "cannot exceed max_inflight",
+  });
+export type PublicCapability = z.output<typeof publicCapability>;
+
+const capability = z.strictObject({
+  id: skillId,
+  url: serviceUrl.describe("Where the node posts the arguments"),
+  name: z.string().min(1).max(200).optional(),
+  description: z.string().min(1).max(2000).optional(),
+  tags: tags.default([]),
+  examples: z.array(z.string().min(1).max(1000)).max(10).default([]),
+  price: credits(0, "Credits for one completed call"),
+  input_schema: jsonObject.optional().describe("JSON Schema that the arguments must satisfy"),
+  idempotent: z.boolean().default(false).describe("Retry the call when its outcome is unknown"),
+  accepts_files: z.boolean().default(false),
+  timeout_ms: timeoutMs.optional(),
+  callback_timeout_ms: callbackTimeoutMs.optional(),
+  token_file: tokenFile,
+});
+export type Capability = z.output<typeof capability>;
+
+export const INBOUND_POLICIES = ["closed", "approve", "manifest", "open"] as const;
+
+const inbound = z.strictObject({
+  policy: z.enum(INBOUND_POLICIES).default("closed").describe("What happens to a stranger's text"),
+  strangers_per_day: z
+    .int()
+    .min(0)
+    .default(5000)
+    .describe("Everything admitted from unlisted callers in a UTC day"),
+  pending: z
+    .strictObject({
+      max: limit(200, "Tasks held for approval"),
+      per_peer: limit(3, "Held tasks of one peer"),
+      ttl_hours: z.number().positive().max(720).default(72).describe("How long a task is held"),
+    })
+    .prefault({}),
+  public_capabilities: z.array(publicCapability).max(MAX_CAPABILITIES).default([]),
+});
+
+const service = z.strictObject({
+  timeout_ms: timeoutMs.default(120_000).describe("Time for a service to answer"),
+  callback_timeout_ms: callbackTimeoutMs.default(HOUR_MS).describe("Time for the result after a 202"),
+  token_file: tokenFile,
+  capabilities: z.array(capability).max(MAX_CAPABILITIES).default([]),
+});
+
+const autoReply = z.strictObject({
+  url: serviceUrl.describe("Webhook that answers text tasks"),
+  serves: z
+    .enum(["trusted", "listed", "everyone"])
+    .default("trusted")
+    .describe("Whose tasks it answers; the others wait in the inbox"),
+  timeout_ms: timeoutMs.default(120_000),
+  callback_timeout_ms: callbackTimeoutMs.default(HOUR_MS),
+  token_file: tokenFile,
+});
+export type AutoReply = z.output<typeof autoReply>;
+
+const payments = z.strictObject({
+  auto_max: credits(0, "Largest quote that the node pays by itself"),
+  agent_max: credits(0, "Largest quote that an agent may pay"),
+  agent_daily_max: credits(0, "What agents may authorize in a UTC day"),
+  explicit_max: credits(10, "Largest quote that the operator may pay"),
+  daily_max: credits(50, "What all three tiers may authorize in a UTC day"),
+});
+
+export const retention = z
+  .string()
+  .regex(/^(forever|[1-9]\d{0,3}d)$/, 'must be like "30d", or "forever"')
+  .refine((period) => period === "forever" || Number.parseInt(period, 10) <= 3650, "must be at most 3650d");
+
+export const config = z.strictObject({
+  inbound: inbound.prefault({}),
+  modules: z.strictObject({ service: service.prefault({}) }).prefault({}),
+  auto_reply: autoReply
+    .nullable()
+    .default(null)
+    .describe("Who answers text tasks; null for a person or agent"),
+  payments: payments.prefault({}),
+  content_retention: retention.default("30d").describe("How long content is kept after its task ends"),
+});
+export type Config = z.output<typeof config>;
+
+export const profile = z.strictObject({
+  name: z.string().min(1).max(200),
+  description: z.string().max(2000).default(""),
+  tags: tags.default([]),
+});
+export type Profile = z.output<typeof profile>;

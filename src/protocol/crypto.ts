@@ -1,0 +1,81 @@
+// The one seam over node:crypto, which signs and verifies synchronously and ten times faster than JavaScript.
+import {
+  createHmac,
+  createPrivateKey,
+  createPublicKey,
+  hash,
+  type KeyObject,
+  sign,
+  verify,
+} from "node:crypto";
+import { Point } from "@noble/ed25519";
+import { BoundedMap } from "./bounded-map.ts";
+import { concat, toBytes, toText } from "./bytes.ts";
+
+/** SHA-256 in hex. */
+export const sha256 = (data: string | Uint8Array): string => hash("sha256", data, "hex");
+
+/** HMAC-SHA-256 in hex. */
+export const hmac = (key: Uint8Array, data: string): string =>
+  createHmac("sha256", key).update(data).digest("hex");
+
+const POOL_BYTES = 4096;
+let pool = new Uint8Array(0);
+
+/** Drawn from a pool, because each call into the runtime costs more than the bytes do. */
+export function randomBytes(count: number): Uint8Array {
+  if (pool.length < count) pool = crypto.getRandomValues(new Uint8Array(POOL_BYTES));
+  const drawn = pool.subarray(0, count);
+  pool = pool.subarray(count);
+  return drawn;
+}
+
+/** 128 random bits in hex: ids, salts and nonces. */
+export const randomId = (): string => toText(randomBytes(16), "hex");
+
+/** 256 random bits in base64url: private keys, node secrets and tokens. */
+export const randomSecret = (): string => toText(randomBytes(32), "base64url");
+
+export const KEY_PATTERN = /^[\w-]{43}$/;
+
+export interface Signer {
+  /** Ed25519, in base64url. */
+  readonly publicKey: string;
+  /** The signature, in base64url. */
+  sign(message: string): string;
+}
+
+const PKCS8_ED25519_PREFIX = toBytes("302e020100300506032b657004220420", "hex");
+
+/** `privateKey` is a 32-byte Ed25519 seed in base64url. */
+export function createSigner(privateKey: string): Signer {
+  const der = concat([PKCS8_ED25519_PREFIX, toBytes(privateKey, "base64url")]);
+  const key = createPrivateKey({ key: toText(der, "hex"), encoding: "hex", format: "der", type: "pkcs8" });
+  return {
+    publicKey: String(createPublicKey(key).export({ format: "jwk" }).x),
+    sign: (message) => toText(sign(null, toBytes(message), key), "base64url"),
+  };
+}
+
+export const publicJwk = (publicKey: string) => ({ kty: "OKP", crv: "Ed25519", x: publicKey });
+
+/** A small-order key would accept one signature for many messages. */
+function isUsableKey(publicKey: string): boolean {
+  try {
+    return KEY_PATTERN.test(publicKey) && !Point.fromBytes(toBytes(publicKey, "base64url")).isSmallOrder();
+  } catch {
+    return false;
+  }
+}
+
+const importedKeys = new BoundedMap<string, KeyObject | false>(1000);
+
+export function verifySignature(publicKey: string, message: string, signature: string): boolean {
+  const key = importedKeys.ensure(
+    publicKey,
+    () => isUsableKey(publicKey) && createPublicKey({ key: publicJwk(publicKey), format: "jwk" }),
+  );
+  // The last character holds four spare bits, which must be zero so that a signature has one spelling.
+  if (!key || !/^[\w-]{85}[AQgw]$/.test(signature)) return false;
+  return verify(null, toBytes(message), key, toBytes(signature, "base64url"));
+}

@@ -1,0 +1,16 @@
+import { sha256 } from "./crypto.ts";
+
+/** What `/healthz` answers. */
+export interface Health {
+  status: "ok";
+  version: string;
+  /** Tells whether a set of secrets is this node's, and discloses nothing of them. */
+  secret_fingerprint: string;
+  admin_key: string;
+  /** Started by `postern up`, so it may call loopback services. */
+  local: boolean;
+  time: string;
+}
+
+export const secretFingerprint = (nodeSecret: string): string =>
+  sha256(`postern-node-secret\n${nodeSecret}`).slice(0, 32);

@@ -1,0 +1,33 @@
+import { dereference, type Schema, validate } from "@cfworker/json-schema";
+import type { JsonObject } from "./json.ts";
+
+const TYPES = new Set(["object", "array", "string", "number", "integer", "boolean", "null"]);
+
+/** Returns why arguments fail the schema, or undefined. */
+export type ArgsCheck = (args: JsonObject) => string | undefined;
+
+/** Throws for a schema that would fail, or silently pass everything, once calls arrive. */
+export function compileInputSchema(source: JsonObject): ArgsCheck {
+  // The library annotates the schema that it is given.
+  const schema = structuredClone(source) as Schema;
+  const lookup = dereference(schema);
+  for (const node of Object.values(lookup)) if (typeof node === "object") checkNode(node, lookup);
+  return (args) => {
+    const error = validate(args, schema, "2020-12", lookup).errors.at(-1);
+    return error && `${error.instanceLocation.replace("#", "args")}: ${error.error}`;
+  };
+}
+
+function checkNode(node: Schema, lookup: Record<string, unknown>): void {
+  if (node.__absolute_ref__ && !(node.__absolute_ref__ in lookup)) {
+    throw new Error(`"$ref" ${node.$ref} does not point inside the schema`);
+  }
+  const unknownType = [node.type ?? []].flat().find((type) => !TYPES.has(type));
+  if (unknownType) throw new Error(`${JSON.stringify(unknownType)} is not a JSON Schema type`);
+  if (node.required !== undefined && !Array.isArray(node.required))
+    throw new Error('"required" must be a list');
+  if (node.enum !== undefined && !Array.isArray(node.enum)) throw new Error('"enum" must be a list');
+  for (const pattern of [node.pattern ?? [], Object.keys(node.patternProperties ?? {})].flat()) {
+    new RegExp(pattern, "u");
+  }
+}

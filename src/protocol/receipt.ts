@@ -1,0 +1,144 @@
+import * as z from "zod";
+import type { Artifact, Message, Task } from "./a2a.ts";
+import { recode } from "./bytes.ts";
+import { readCall } from "./capability-call.ts";
+import { type Signer, sha256, verifySignature } from "./crypto.ts";
+import { taskReference } from "./ids.ts";
+import { canonicalJson, parseJson } from "./json.ts";
+import {
+  checkKeyCovers,
+  hexDigest,
+  type KeyHistory,
+  longerHistory,
+  treeHead,
+  verifyKeyHistory,
+} from "./key-history.ts";
+import { notVerified } from "./refusal.ts";
+import { STATES, stateOf } from "./task-state.ts";
+import { validate } from "./validate.ts";
+
+const RECEIPT_TYPE = "postern-receipt+jwt";
+
+const receiptHeader = z.object({ alg: z.literal("EdDSA"), typ: z.literal(RECEIPT_TYPE), keys: z.string() });
+
+const receiptClaims = z.looseObject({
+  /** The provider, and the requester. */
+  iss: z.string(),
+  sub: z.string(),
+  iat: z.int(),
+  task: z.string(),
+  skill: z.string().optional(),
+  state: z.enum(STATES),
+  effect_status: z.string().optional(),
+  reason: z.string().optional(),
+  /** Salted commitments to the opening message, the artifacts and the provider's messages. */
+  request: hexDigest,
+  result: hexDigest,
+  replies: z.object({ count: z.int(), commitment: hexDigest }).optional(),
+  /** The provider's chain just after the record of this outcome, and that record's id. */
+  chain: treeHead,
+  record: hexDigest,
+});
+export type ReceiptClaims = z.infer<typeof receiptClaims>;
+
+const salts = z.object({ request: z.string(), result: z.string() });
+export type Salts = z.infer<typeof salts>;
+
+/** Salted, because a plain hash of a short answer can be guessed. */
+export const commitment = (salt: string, value: unknown): string =>
+  sha256(`${salt}\n${canonicalJson(value)}`);
+
+export const requestCommitment = (salt: string, message: Message): string =>
+  commitment(salt, { skill: readCall(message)?.skill, parts: message.parts });
+
+const repliesIn = (history: Message[]) => history.filter(({ role }) => role === "ROLE_AGENT");
+
+export function resultCommitments(
+  salt: string,
+  artifacts: Artifact[],
+  history: Message[],
+): Pick<ReceiptClaims, "result" | "replies"> {
+  const replies = repliesIn(history).map(({ parts }) => parts);
+  const result = commitment(salt, { artifacts });
+  if (replies.length === 0) return { result };
+  return { result, replies: { count: replies.length, commitment: commitment(salt, { replies }) } };
+}
+
+const encodePart = (value: unknown): string => recode(JSON.stringify(value), "utf8", "base64url");
+const decodePart = (text: string): unknown => parseJson(recode(text, "base64url", "utf8"));
+
+/** The header carries the key history, so that a receipt verifies with nothing beside it. */
+export function receiptSigner(history: KeyHistory, signer: Signer): (claims: ReceiptClaims) => string {
+  const header = encodePart({ alg: "EdDSA", typ: RECEIPT_TYPE, keys: history.encoded });
+  return (claims) => {
+    const signed = `${header}.${encodePart(claims)}`;
+    return `${signed}.${signer.sign(signed)}`;
+  };
+}
+
+export interface VerifiedReceipt {
+  claims: ReceiptClaims;
+  /** The provider's keys as the receipt carries them. */
+  history: KeyHistory;
+}
+
+/** `known` is the provider's key history from another source; it exposes a key retired since. */
+export function verifyReceipt(receipt: string, known?: KeyHistory): VerifiedReceipt {
+  const [, header, payload, signature] = /^([\w-]+)\.([\w-]+)\.([\w-]+)$/.exec(receipt) ?? [];
+  if (!header || !payload || !signature) throw notVerified("The receipt is not a compact JWS.");
+
+  const history = verifyKeyHistory(validate(receiptHeader, decodePart(header), "not_verified").keys);
+  const key = history.current.signing_key;
+  if (!verifySignature(key, `${header}.${payload}`, signature)) {
+    throw notVerified("The receipt's signature does not hold.");
+  }
+  const claims = validate(receiptClaims, decodePart(payload), "not_verified");
+  if (claims.iss !== history.aid)
+    throw notVerified("The receipt was not signed by the provider that it names.");
+  checkKeyCovers(longerHistory(history, known), key, claims.chain);
+  return { claims, history };
+}
+
+export type CoveredContent = "request" | "result" | "replies";
+
+/** Checks a task against its receipt. `covered` lists the content that was there to be checked. */
+export function verifyTask(task: Task, known?: KeyHistory): VerifiedReceipt & { covered: CoveredContent[] } {
+  const metadata = task.metadata ?? {};
+  if (typeof metadata["anet.receipt"] !== "string") throw notVerified("The task carries no receipt.");
+  const verified = verifyReceipt(metadata["anet.receipt"], known);
+  const { claims } = verified;
+
+  const stated = {
+    task: taskReference(task.id, claims.sub),
+    state: stateOf(task),
+    skill: metadata["anet.skill"],
+    effect_status: metadata["anet.effect_status"],
+    reason: metadata["anet.reason"],
+  };
+  for (const [name, value] of Object.entries(stated)) {
+    if (claims[name] !== value) throw notVerified(`The task's ${name} is not the one in its receipt.`);
+  }
+  const shown = task.artifacts?.length || task.history?.length;
+  if (metadata["anet.salts"] === undefined && !shown) return { ...verified, covered: [] };
+  const taskSalts = salts.safeParse(metadata["anet.salts"]).data;
+  if (!taskSalts) throw notVerified("The task has content, but not the salts that tie it to its receipt.");
+  return { ...verified, covered: checkContent(task, claims, taskSalts) };
+}
+
+function checkContent(task: Task, claims: ReceiptClaims, { request, result }: Salts): CoveredContent[] {
+  const history = task.history ?? [];
+  const actual = resultCommitments(result, task.artifacts ?? [], history);
+  if (actual.result !== claims.result)
+    throw notVerified("The task's artifacts are not those in its receipt.");
+
+  // A history cut to its latest messages cannot be checked; the metadata says when it was cut.
+  if (task.metadata?.["anet.history_omitted"]) return ["result"];
+  const [opening] = history;
+  if (!opening || requestCommitment(request, opening) !== claims.request) {
+    throw notVerified("The task's request is not the one in its receipt.");
+  }
+  if (actual.replies?.commitment !== claims.replies?.commitment) {
+    throw notVerified("The provider's messages are not those in the receipt.");
+  }
+  return claims.replies ? ["request", "result", "replies"] : ["request", "result"];
+}

@@ -1,0 +1,39 @@
+import type { Task, TaskStatus } from "./a2a.ts";
+
+/** Each state's name in the CLI and the API, and on the A2A wire. */
+export const WIRE_STATE = {
+  submitted: "TASK_STATE_SUBMITTED",
+  working: "TASK_STATE_WORKING",
+  "input-required": "TASK_STATE_INPUT_REQUIRED",
+  "auth-required": "TASK_STATE_AUTH_REQUIRED",
+  completed: "TASK_STATE_COMPLETED",
+  failed: "TASK_STATE_FAILED",
+  canceled: "TASK_STATE_CANCELED",
+  rejected: "TASK_STATE_REJECTED",
+} as const satisfies Record<string, TaskStatus["state"]>;
+
+export type State = keyof typeof WIRE_STATE;
+
+export const STATES = Object.keys(WIRE_STATE) as [State, ...State[]];
+
+const STATE_OF_WIRE = Object.fromEntries(STATES.map((state) => [WIRE_STATE[state], state]));
+
+export const fromWireState = (wire: TaskStatus["state"]): State => STATE_OF_WIRE[wire] as State;
+
+export const stateOf = (task: Pick<Task, "status">): State => fromWireState(task.status.state);
+
+/** A terminal state never changes. */
+export const isTerminal = (state: State): boolean =>
+  state === "completed" || state === "failed" || state === "canceled" || state === "rejected";
+
+/** Nothing more happens to such a task unless its requester acts. */
+export const isSettled = (state: State): boolean => state !== "submitted" && state !== "working";
+
+export const stateSeqOf = (task: Pick<Task, "metadata">): number =>
+  Number(task.metadata?.["anet.state_seq"] ?? 0);
+
+export const TASK_ROLES = ["provider", "requester"] as const;
+export type TaskRole = (typeof TASK_ROLES)[number];
+
+/** The caller's standing when its task was admitted. */
+export type Trust = "local" | "trusted" | "peer" | "public";
