@@ -14,9 +14,18 @@ import { exchange, request } from "./transport.ts";
 const VERSION = { "a2a-version": "1.0" };
 
 /** The card under an agent's URL. `identity` is present if a Postern identity signed it. */
-export async function fetchCard(url: string): Promise<{ card: AgentCard; identity?: CardIdentity }> {
+export async function fetchCard(
+  url: string,
+  signal?: AbortSignal,
+): Promise<{ card: AgentCard; identity?: CardIdentity }> {
   const cardUrl = url.endsWith(".json") ? url : `${url.replace(/\/$/, "")}/${CARD_PATH}`;
-  const answer = await request({ method: "GET", url: cardUrl, credentials: anonymous, headers: VERSION });
+  const answer = await request({
+    method: "GET",
+    url: cardUrl,
+    credentials: anonymous,
+    headers: VERSION,
+    signal,
+  });
   const card = validate(agentCard, answer, "bad_answer");
   return { card, identity: verifyCard(card) };
 }

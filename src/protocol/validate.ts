@@ -1,5 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import * as z from "zod";
+// Reaching it through `z.core` would keep all of zod, with every locale, in the bundles.
+import { toDotPath } from "zod/v4/core";
 import { Refusal, type RefusalCode } from "./refusal.ts";
 
 const MAX_ISSUES_SHOWN = 5;
@@ -21,7 +23,7 @@ export function validate<Schema extends z.ZodType>(
 function describe(issue: z.core.$ZodIssue): string {
   if (issue.path.length === 0) return issue.message;
   // The message for an unknown key starts with that key, which continues the path.
-  return `${z.core.toDotPath(issue.path)}${issue.code === "unrecognized_keys" ? "." : ": "}${issue.message}`;
+  return `${toDotPath(issue.path)}${issue.code === "unrecognized_keys" ? "." : ": "}${issue.message}`;
 }
 
 function explain(issue: z.core.$ZodRawIssue): string | undefined {

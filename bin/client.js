@@ -1,0 +1,25 @@
+// `postern/client` under Node. A module must name its exports, so a test keeps these equal to the source's.
+import { load } from "./launcher.js";
+
+export const {
+  Agent,
+  aidOfToken,
+  anonymous,
+  asAdmin,
+  asOperator,
+  barePeer,
+  bearer,
+  ChainVerifier,
+  fetchCard,
+  health,
+  identityClient,
+  newIdentity,
+  newPrivateKey,
+  nodeClient,
+  observedState,
+  Refusal,
+  stateOf,
+  verifyKeyHistory,
+  verifyReceipt,
+  verifyTask,
+} = await load("client", "src/client/index.ts");

@@ -1,0 +1,31 @@
+// The command reference in docs/cli.md, written from the program itself.
+import type { Command } from "commander";
+import { areasOf } from "../src/cli/help.ts";
+
+const pathOf = (command: Command): string =>
+  command.parent ? `${pathOf(command.parent)} ${command.name()}` : command.name();
+
+function describe(command: Command): string[] {
+  const help = command.createHelp();
+  const terms = command.registeredArguments.map((argument) =>
+    argument.required ? `<${argument.name()}>` : `[${argument.name()}]`,
+  );
+  const rows = [
+    ...command.registeredArguments.map(
+      (argument) => [argument.name(), help.argumentDescription(argument)] as const,
+    ),
+    ...command.options.map((option) => [option.flags, help.optionDescription(option)] as const),
+  ].flatMap(([term, meaning]) => (meaning ? `- \`${term}\`: ${meaning}` : []));
+  const own = [
+    `### \`${[pathOf(command), ...terms].join(" ")}\``,
+    `${command.description()}.`,
+    ...(rows.length > 0 ? [rows.join("\n")] : []),
+  ];
+  const onlyGroups = command.commands.length > 0 && rows.length === 0;
+  return [...(onlyGroups ? [] : own), ...command.commands.flatMap(describe)];
+}
+
+export const commandReference = (program: Command): string =>
+  [...areasOf(program)]
+    .flatMap(([area, commands]) => [`## ${area}`, ...commands.flatMap(describe)])
+    .join("\n\n");

@@ -1,0 +1,27 @@
+// `npm run generate`: the files that are derived from the code. A test keeps them current.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { createProgram } from "../src/cli/program.ts";
+import { PACKAGE_ROOT } from "../src/local/package.ts";
+import { config } from "../src/protocol/config.ts";
+import { commandReference } from "./command-reference.ts";
+
+const MARKER = "<!-- The rest is written by `npm run generate`. -->";
+
+function manual(): string {
+  const [introduction] = readFileSync(join(PACKAGE_ROOT, "docs/cli.md"), "utf8").split(MARKER);
+  return `${introduction}${MARKER}\n\n${commandReference(createProgram())}\n`;
+}
+
+function configSchema(): string {
+  const file = config.extend({ $schema: z.string().optional() }).meta({ title: "Postern config" });
+  return `${JSON.stringify(z.toJSONSchema(file, { io: "input" }), null, 2)}\n`;
+}
+
+export const GENERATED = { "docs/cli.md": manual, "config.schema.json": configSchema };
+
+if (import.meta.main) {
+  for (const [path, generate] of Object.entries(GENERATED))
+    writeFileSync(join(PACKAGE_ROOT, path), generate());
+}

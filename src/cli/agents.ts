@@ -1,0 +1,67 @@
+// An agent is named by its AID, its URL, or its name in this home.
+import { fetchCard } from "../client/agent.ts";
+import { AID_PATTERN, agentUrl } from "../protocol/ids.ts";
+import { Refusal } from "../protocol/refusal.ts";
+import { homeIdentities, identityNamed, identityWithAid } from "./home.ts";
+import { chooseNode, originOf } from "./nodes.ts";
+import { shorten } from "./output.ts";
+
+export const AGENT_HELP = "an AID, an agent's URL, or the name of an identity in this home";
+
+/** As much as the name itself tells. A stock agent's URL tells no AID, and a bare AID no URL. */
+type Located = { aid: string; url?: string } | { aid?: undefined; url: string };
+
+function locate(agent: string): Located {
+  const url = /^https?:\/\//i.test(agent) ? URL.parse(agent) : null;
+  if (url) {
+    const aid = url.pathname.split("/").find((segment) => AID_PATTERN.test(segment));
+    return aid ? { aid, url: url.href } : { url: url.href };
+  }
+  const known = AID_PATTERN.test(agent) ? identityWithAid(agent) : identityNamed(agent);
+  const origin = originOf(known?.node);
+  if (known) return { aid: known.aid, url: origin && agentUrl(origin, known.aid) };
+  if (AID_PATTERN.test(agent)) return { aid: agent };
+  throw new Refusal("unknown_agent", `"${agent}" is not ${AGENT_HELP}. List the names with: postern id ls`);
+}
+
+export async function aidOf(agent: string): Promise<string> {
+  const located = locate(agent);
+  const aid = located.aid !== undefined ? located.aid : (await fetchCard(located.url)).identity?.aid;
+  if (aid) return aid;
+  throw new Refusal(
+    "unknown_agent",
+    `The card at ${agent} names no AID. Admit it with: postern guests add NAME`,
+  );
+}
+
+/** Also takes the callers that have no AID. */
+export const peerOf = async (peer: string): Promise<string> =>
+  peer === "anonymous" || peer.startsWith("guest:") ? peer : aidOf(peer);
+
+/** The URL, and the AID that its card must then be signed by, if the name tells one. */
+export function addressOf(agent: string): { url: string; aid?: string } {
+  const located = locate(agent);
+  if (located.aid === undefined) return located;
+  return { aid: located.aid, url: located.url ?? agentUrl(chooseNode(), located.aid) };
+}
+
+/** How `node` is told whom to reach: by AID if the agent is its own, and otherwise by URL. */
+export function recipientOf(agent: string, node: string): string {
+  const { aid, url } = locate(agent);
+  if (aid === undefined) return url;
+  return url && new URL(url).origin !== node ? url : aid;
+}
+
+let names: Map<string, string> | undefined;
+
+export function nameOf(aid: string): string | undefined {
+  names ??= new Map(homeIdentities().map((identity) => [identity.aid, identity.name]));
+  return names.get(aid);
+}
+
+/** For a sentence, where the whole AID matters. */
+export const fullName = (peer: string): string =>
+  AID_PATTERN.test(peer) ? `${nameOf(peer) ?? "unnamed"} (${peer})` : peer;
+
+/** For a table. */
+export const shortName = (peer: string): string => nameOf(peer) ?? shorten(peer, 21);

@@ -1,0 +1,20 @@
+import type { ConfigChange } from "../protocol/config-rules.ts";
+import { counted, oneLine, print } from "./output.ts";
+import type { IdentitySession } from "./session.ts";
+
+const shown = (value: unknown): string => (value === null ? "none" : JSON.stringify(value));
+
+export const describeChanges = (changes: ConfigChange[]): string[] =>
+  changes.map((change) => `  ${oneLine(`${change.field}  ${shown(change.old)} → ${shown(change.new)}`)}`);
+
+/** Asks the node what would change, has that confirmed, and then makes the change. */
+export async function confirmAndApply(
+  me: IdentitySession,
+  title: string,
+  apply: (dryRun: boolean) => Promise<{ changes: ConfigChange[] }>,
+): Promise<void> {
+  const planned = await apply(true);
+  if (planned.changes.length === 0) return print(planned, () => "Nothing to change.");
+  await me.confirm([title, ...describeChanges(planned.changes)]);
+  print(await apply(false), ({ changes }) => `Made ${counted(changes.length, "change")}, live from now.`);
+}

@@ -1,0 +1,99 @@
+import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import type { Command } from "commander";
+import { jsonObject } from "../../protocol/a2a.ts";
+import { serviceToken, tokenFilesOf } from "../../protocol/config-rules.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import { validate } from "../../protocol/validate.ts";
+import { fullName } from "../agents.ts";
+import { UsageError } from "../arguments.ts";
+import { confirmAndApply } from "../changes.ts";
+import { aboutFile, readJson, readText, writePrivate } from "../files.ts";
+import { asJson, hint, print, shellWord, table } from "../output.ts";
+import { asIdentity, type IdentitySession } from "../session.ts";
+
+function readToken(path: string): string {
+  const [firstLine = ""] = readText(path).split("\n");
+  return aboutFile(path, () => {
+    if (statSync(path).mode & 0o077) {
+      throw new Refusal("bad_request", `others can read this token. Run: chmod 600 ${shellWord(path)}`);
+    }
+    return validate(serviceToken, firstLine.trim());
+  });
+}
+
+const tokenPath = (file: string, folder: string): string =>
+  file.startsWith("~/") ? join(homedir(), file.slice(2)) : resolve(folder, file);
+
+/** Sends the token in each of `tokenFiles`; for any other that the config names, the node keeps its own. */
+function apply(me: IdentitySession, config: JsonObject, tokenFiles: string[], folder: string): Promise<void> {
+  const tokens = Object.fromEntries(tokenFiles.map((file) => [file, readToken(tokenPath(file, folder))]));
+  return confirmAndApply(me, `Change the config of ${fullName(me.aid)}:`, (dry_run) =>
+    me.run("config.apply", { config, tokens, dry_run }),
+  );
+}
+
+async function applyFile(path: string): Promise<void> {
+  const me = asIdentity();
+  const config = readJson(path, jsonObject);
+  const folder = dirname(path);
+  const named = tokenFilesOf(config);
+  const absent = named.filter((file) => !existsSync(tokenPath(file, folder)));
+  const stored = absent.length > 0 ? tokenFilesOf(await me.run("config.show", {})) : [];
+  const kept = absent.filter((file) => stored.includes(file));
+  for (const file of kept)
+    hint(`There is no ${tokenPath(file, folder)} here, so the node keeps the token it has.`);
+  const toRead = named.filter((file) => !kept.includes(file));
+  await apply(me, config, toRead, folder);
+}
+
+async function edit(): Promise<void> {
+  const editor = process.env.VISUAL || process.env.EDITOR || (process.stdin.isTTY ? "vi" : undefined);
+  if (!editor) throw new UsageError("There is no terminal to edit on. Use: postern config apply FILE");
+  const me = asIdentity();
+  const current = await me.run("config.show", {});
+  const draft = join(mkdtempSync(join(tmpdir(), "postern-")), "config.json");
+  writePrivate(draft, asJson(current));
+  try {
+    const { spawnSync } = await import("node:child_process");
+    const { status } = spawnSync(`${editor} ${shellWord(draft)}`, { shell: true, stdio: "inherit" });
+    if (status !== 0) throw new Refusal("bad_request", `${editor} failed; nothing was changed.`);
+    const config = readJson(draft, jsonObject);
+    const added = tokenFilesOf(config).filter((file) => !tokenFilesOf(current).includes(file));
+    await apply(me, config, added, ".");
+  } catch (error) {
+    hint(`Your edit is kept. Apply it later with: ${me.command(`config apply ${shellWord(draft)}`)}`);
+    throw error;
+  }
+  rmSync(dirname(draft), { recursive: true });
+}
+
+export function configCommands(program: Command): void {
+  const config = program.command("config").description("Put services behind an identity, and set its limits");
+
+  config
+    .command("show")
+    .description("Show the config, with its defaults filled in")
+    .action(async () => print(await asIdentity().run("config.show", {})));
+
+  config
+    .command("apply")
+    .description("★ Change the config, live; top-level keys that the file leaves out stay as they are")
+    .argument("<file>", "JSON; a token_file in it is read here, relative to this file")
+    .action(applyFile);
+
+  config.command("edit").description("★ Change the config in $EDITOR").action(edit);
+
+  const capability = program.command("capability").description("The services behind the identity");
+
+  capability
+    .command("list")
+    .description("List the capabilities, who may call each, and how often it was called")
+    .action(async () =>
+      print(await asIdentity().run("capability.list", {}), ({ capabilities }) =>
+        table(capabilities, "No capabilities. Add one with: postern config edit"),
+      ),
+    );
+}

@@ -1,0 +1,93 @@
+import type { Command } from "commander";
+import { randomId } from "../../protocol/crypto.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import { stateOf } from "../../protocol/task-state.ts";
+import { AGENT_HELP, recipientOf, shortName } from "../agents.ts";
+import { jsonArgument, UsageError } from "../arguments.ts";
+import { hint, print, shorten, table } from "../output.ts";
+import { limitOption } from "../pages.ts";
+import { asIdentity } from "../session.ts";
+import { fileOption, fileParts, goalOf, judge, listTasks, noted, printTask, resultOf } from "../task-view.ts";
+
+interface DelegateOptions {
+  capability?: string;
+  args?: JsonObject;
+  file?: string[];
+  messageId?: string;
+  context?: string;
+  wait: boolean;
+}
+
+async function delegate(agent: string, text: string | undefined, options: DelegateOptions): Promise<void> {
+  const { capability, args, file, messageId = randomId() } = options;
+  if (capability ? text || file : args || !(text || file)) {
+    throw new UsageError("Give either a text (or --file), or --capability with its --args.");
+  }
+  const me = asIdentity();
+  const task = await me
+    .run("task.delegate", {
+      to: recipientOf(agent, me.node),
+      text,
+      parts: fileParts(file),
+      capability,
+      args,
+      message_id: messageId,
+      context_id: options.context,
+      wait_ms: options.wait ? undefined : 0,
+    })
+    .catch((error: unknown) => {
+      const unanswered = error instanceof Refusal && error.code === "unavailable";
+      if (unanswered) hint(`To try again with no risk of running it twice, add: --message-id ${messageId}`);
+      throw error;
+    });
+  printTask(task);
+  judge(me, task);
+}
+
+async function showResults({ limit }: { limit: number }): Promise<void> {
+  const tasks = await listTasks(asIdentity(), { role: "requester", open: false, limit });
+  const results = tasks.map((task) => ({
+    interaction_id: task.id,
+    provider: noted(task, "peer_aid") ?? "",
+    goal: goalOf(task),
+    state: stateOf(task),
+    reason: noted(task, "reason"),
+    result: resultOf(task),
+    receipt_verified: noted(task, "receipt_verified"),
+    ended_at: task.status.timestamp,
+  }));
+  print({ results }, () =>
+    table(
+      results.map(({ interaction_id, provider, goal, state, result }) => ({
+        task: interaction_id,
+        to: shortName(provider),
+        state,
+        goal: shorten(goal, 32),
+        result: shorten(result, 40),
+      })),
+      "No task that you sent has ended yet.",
+    ),
+  );
+}
+
+export function delegateCommands(program: Command): void {
+  program
+    .command("delegate")
+    .description("Call another agent's capability, or send it a task in text")
+    .argument("<agent>", AGENT_HELP)
+    .argument("[text]", "the task")
+    .option("--capability <id>", "the capability to call")
+    .option("--args <json>", "its arguments, one JSON object", jsonArgument)
+    .addOption(fileOption())
+    .option("--message-id <id>", "sending the same id again returns the first task and runs nothing")
+    .option("--context <id>", "continue the conversation of an earlier task")
+    .option("--no-wait", "return at once, not after up to 30 seconds")
+    .action(delegate);
+
+  program
+    .command("results")
+    .description("List the tasks that you sent and that have ended, newest first")
+    .addOption(limitOption(50))
+    .action(showResults);
+}

@@ -1,0 +1,82 @@
+import { type Command, Option } from "commander";
+import { TEXT_SKILL } from "../../protocol/card.ts";
+import { REPLY_STATES, type Reply } from "../../protocol/reply.ts";
+import { stateOf, type TaskRole } from "../../protocol/task-state.ts";
+import { shortName } from "../agents.ts";
+import { UsageError } from "../arguments.ts";
+import { print, shorten, table } from "../output.ts";
+import { limitOption } from "../pages.ts";
+import { asIdentity } from "../session.ts";
+import { fileOption, fileParts, goalOf, listTasks, noted, sideOption } from "../task-view.ts";
+
+async function showInbox({ pending, limit }: { pending?: boolean; limit: number }): Promise<void> {
+  const tasks = await listTasks(asIdentity(), {
+    role: "provider",
+    capability: TEXT_SKILL,
+    open: pending,
+    limit,
+  });
+  const inbox = tasks.map((task) => ({
+    interaction_id: task.id,
+    requester: noted(task, "peer_aid") ?? "",
+    goal: goalOf(task),
+    state: stateOf(task),
+    trust: noted(task, "trust"),
+    updated_at: task.status.timestamp,
+  }));
+  print({ inbox }, () =>
+    table(
+      inbox.map(({ interaction_id, requester, goal, state, trust }) => ({
+        task: interaction_id,
+        from: shortName(requester),
+        trust,
+        state,
+        goal: shorten(goal),
+      })),
+      pending ? "No task is waiting." : "The inbox is empty.",
+    ),
+  );
+}
+
+async function answer(id: string, reply: Reply & { role?: TaskRole }): Promise<void> {
+  const task = await asIdentity().run("task.message", { id, ...reply, history: 0 });
+  const status = stateOf(task);
+  print({ interaction_id: task.id, status }, () => `${task.id} is ${status}.`);
+}
+
+interface MessageOptions {
+  state?: Reply["state"];
+  file?: string[];
+  role?: TaskRole;
+}
+
+export function inboxCommands(program: Command): void {
+  program
+    .command("inbox")
+    .description("List the text tasks that others sent, newest first")
+    .option("--pending", "only those that have not ended")
+    .addOption(limitOption(50))
+    .action(showInbox);
+
+  program
+    .command("message")
+    .description("Add a message to a task, from either side")
+    .argument("<task>")
+    .argument("[text]")
+    .addOption(new Option("--state <state>", "as its provider, also set its state").choices(REPLY_STATES))
+    .addOption(fileOption())
+    .addOption(sideOption())
+    .action((id: string, text: string | undefined, { file, ...options }: MessageOptions) => {
+      if (!text && !file && !options.state) throw new UsageError("Give a text, --file or --state.");
+      return answer(id, { text, parts: fileParts(file), ...options });
+    });
+
+  program
+    .command("end")
+    .description("Complete a task that you were sent, which signs its receipt")
+    .argument("<task>")
+    .argument("[text]", "a last message")
+    .action((id: string, text: string | undefined) =>
+      answer(id, { text, state: "completed", role: "provider" }),
+    );
+}

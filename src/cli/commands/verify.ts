@@ -1,0 +1,153 @@
+import { type Command, Option } from "commander";
+import { identityClient } from "../../client/client.ts";
+import { task } from "../../protocol/a2a.ts";
+import { MIB } from "../../protocol/bytes.ts";
+import { isObject, MAX_DEPTH, parseJson } from "../../protocol/json.ts";
+import { type KeyHistory, longerHistory, verifyKeyHistory } from "../../protocol/key-history.ts";
+import {
+  type CoveredContent,
+  type VerifiedReceipt,
+  verifyReceipt,
+  verifyTask,
+} from "../../protocol/receipt.ts";
+import { isoTime, SECOND_MS } from "../../protocol/time.ts";
+import { validate } from "../../protocol/validate.ts";
+import { matching, UsageError } from "../arguments.ts";
+import { readExportedKeys, verifyExport } from "../evidence-export.ts";
+import { aboutFile, readText } from "../files.ts";
+import { parseOrigin } from "../nodes.ts";
+import { fields, print } from "../output.ts";
+
+const HUB_TIMEOUT_MS = 15 * SECOND_MS;
+const MAX_TASK_BYTES = 64 * MIB;
+
+interface Findings {
+  proved: string[];
+  not_proved: string[];
+}
+
+const describeFindings = ({ proved, not_proved }: Findings): string[] => [
+  "",
+  "This shows:",
+  ...proved.map((finding) => `  - ${finding}`),
+  "It does not show:",
+  ...not_proved.map((finding) => `  - ${finding}`),
+];
+
+async function withKeysFrom(hub: string | undefined, carried: KeyHistory): Promise<KeyHistory> {
+  if (!hub) return carried;
+  const client = identityClient(parseOrigin(hub), carried.aid);
+  const { history } = await client.run("identity.keys", {}, AbortSignal.timeout(HUB_TIMEOUT_MS));
+  return longerHistory(verifyKeyHistory(history), carried);
+}
+
+const keyDoubts = (hub: string | undefined): string[] => [
+  "whose AID this is: compare it with the one you expect.",
+  ...(hub ? [] : ["that no key was retired since: pass --hub <url> to fetch the key history from a node."]),
+];
+
+async function checkChain(folder: string, { head, hub }: { head?: string; hub?: string }): Promise<void> {
+  const history = await withKeysFrom(hub, readExportedKeys(folder));
+  const { aid, size, root, head_id, expected_head_seq } = verifyExport(folder, history, head?.toLowerCase());
+  const keys = hub
+    ? `the key history at ${parseOrigin(hub)}`
+    : "the key history in the export itself (kel.b64)";
+  const findings = {
+    proved: [
+      "every record was signed under that key history, and none was altered, removed or reordered before the head.",
+      ...(head ? [`the chain holds the head that you gave, as record ${expected_head_seq}.`] : []),
+    ],
+    not_proved: [
+      head
+        ? "that nothing was recorded after this export."
+        : "that this is the whole chain, or the only one: its signer could cut or rewrite it. Pass --head <id> with a head you learned elsewhere.",
+      ...keyDoubts(hub),
+      "that what the records say is true.",
+    ],
+  };
+  const state = "ACTIVE";
+  print({ verified: true, aid, length: size, head_id, root, state, keys, ...findings }, () => [
+    "The chain is verified.",
+    ...fields({ aid, records: size, head: head_id, state, keys }),
+    ...describeFindings(findings),
+  ]);
+}
+
+/** A task as the CLI prints it, or still inside the answer of SendMessage or GetTask. */
+function taskIn(value: unknown): unknown {
+  const inner = isObject(value) && (value.result ?? value.task);
+  return inner ? taskIn(inner) : value;
+}
+
+type Checked = VerifiedReceipt & { covered: CoveredContent[] };
+
+function checkText(text: string, known?: KeyHistory): Checked {
+  if (!text.startsWith("{")) return { ...verifyReceipt(text, known), covered: [] };
+  // A task wraps its arguments in a few more levels than the request that carried them.
+  return verifyTask(validate(task, taskIn(parseJson(text, 2 * MAX_DEPTH)), "not_verified"), known);
+}
+
+export function receiptReport({ claims, covered }: Checked, hub?: string) {
+  const unchecked = ["request", "result"].filter((content) => !covered.some((name) => name === content));
+  const findings = {
+    proved: [
+      `the provider signed that this task ended as ${claims.state}.`,
+      ...(covered.length > 0
+        ? [`the ${covered.join(", ")} in this task: exactly what the provider signed.`]
+        : []),
+    ],
+    not_proved: [
+      ...(unchecked.length > 0
+        ? [`the ${unchecked.join(" or the ")}: that takes the whole task, from: postern task get`]
+        : []),
+      ...keyDoubts(hub),
+      "that the result is correct.",
+    ],
+  };
+  const summary = fields({
+    provider: claims.iss,
+    requester: claims.sub,
+    task: claims.task,
+    capability: claims.skill,
+    outcome: [claims.state, claims.effect_status, claims.reason].filter(Boolean).join(", "),
+    signed: isoTime(claims.iat * SECOND_MS),
+    record: claims.record,
+  });
+  return { findings, summary: ["The receipt is verified.", ...summary] };
+}
+
+async function checkReceipt(path: string, hub: string | undefined): Promise<void> {
+  const text = readText(path, MAX_TASK_BYTES);
+  const check = (known?: KeyHistory) => aboutFile(path, () => checkText(text, known));
+  const carried = check();
+  const checked = hub ? check(await withKeysFrom(hub, carried.history)) : carried;
+  const { findings, summary } = receiptReport(checked, hub);
+  print({ verified: true, receipt: checked.claims, covered: checked.covered, ...findings }, () => [
+    ...summary,
+    ...describeFindings(findings),
+  ]);
+}
+
+export function verifyCommands(program: Command): void {
+  program
+    .command("verify")
+    .description("Check an exported chain or a receipt, with no node or network")
+    .option("--chain <dir>", "a folder from audit --export")
+    .option(
+      "--head <id>",
+      "a record's id that you learned elsewhere, which the chain must hold",
+      matching(/^[0-9a-f]{64}$/i, "A record's id is 64 hex digits."),
+    )
+    .addOption(
+      new Option("--receipt <file>", "a receipt, or a task as JSON; - for standard input").conflicts([
+        "chain",
+        "head",
+      ]),
+    )
+    .option("--hub <url>", "also fetch the signer's key history from this node")
+    .action((options: { chain?: string; head?: string; receipt?: string; hub?: string }) => {
+      if (options.chain) return checkChain(options.chain, options);
+      if (options.receipt) return checkReceipt(options.receipt, options.hub);
+      throw new UsageError("Give --chain DIR or --receipt FILE.");
+    });
+}

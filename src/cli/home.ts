@@ -1,0 +1,103 @@
+// What the CLI keeps between commands, all of it owner-only:
+//   settings.json             the home's node and current identity
+//   ids/NAME/                 identity.json and owner.key
+//   admin-keys/PUBLIC.key     an admin key for each node, under the public half that its /healthz names
+//   local/                    the node that `up` runs
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import * as z from "zod";
+import { createSigner, KEY_PATTERN, randomSecret } from "../protocol/crypto.ts";
+import { NAME_PATTERN } from "../protocol/ids.ts";
+import { Refusal } from "../protocol/refusal.ts";
+import { createPrivate, readJson, readJsonIfPresent, readText, writePrivate } from "./files.ts";
+import { asJson } from "./output.ts";
+
+/** Stands for the origin of the home's own node, whose port may change. */
+export const LOCAL = "local";
+
+export const homePath = (...parts: string[]): string =>
+  resolve(process.env.POSTERN_HOME || join(homedir(), ".postern"), ...parts);
+
+const settings = z.looseObject({
+  node: z.string().optional(),
+  identity: z.string().optional(),
+  local_port: z.int().optional(),
+  /** The origin of each node deployed from here, by its secret's fingerprint. */
+  deployments: z.record(z.string(), z.string()).optional(),
+});
+type Settings = z.infer<typeof settings>;
+
+export const readSettings = (): Settings => readJsonIfPresent(homePath("settings.json"), settings) ?? {};
+
+export const changeSettings = (change: Settings): void =>
+  writePrivate(homePath("settings.json"), asJson({ ...readSettings(), ...change }));
+
+const storedIdentity = z.looseObject({ aid: z.string(), node: z.string() });
+
+export interface HomeIdentity {
+  name: string;
+  aid: string;
+  /** An origin, or `LOCAL`. */
+  node: string;
+}
+
+export const identityPath = (name: string, ...parts: string[]): string => homePath("ids", name, ...parts);
+
+export const ownerKeyPath = (name: string): string => identityPath(name, "owner.key");
+
+export function homeIdentities(): HomeIdentity[] {
+  const names = existsSync(homePath("ids")) ? readdirSync(homePath("ids")).sort() : [];
+  return names.flatMap((name) => identityNamed(name) ?? []);
+}
+
+export function identityNamed(name: string): HomeIdentity | undefined {
+  const stored = NAME_PATTERN.test(name)
+    ? readJsonIfPresent(identityPath(name, "identity.json"), storedIdentity)
+    : undefined;
+  return stored && { name, aid: stored.aid, node: stored.node };
+}
+
+export const identityWithAid = (aid: string): HomeIdentity | undefined =>
+  homeIdentities().find((identity) => identity.aid === aid);
+
+/** All files appear at once, and renaming fails rather than replace another identity's key. */
+export function storeIdentity(
+  { name, ...identity }: HomeIdentity,
+  ownerKey: string,
+  moreFiles: Record<string, string> = {},
+): void {
+  mkdirSync(homePath("ids"), { recursive: true, mode: 0o700 });
+  const draft = mkdtempSync(homePath("ids", ".new-"));
+  const files = { ...moreFiles, "owner.key": ownerKey, "identity.json": asJson(identity) };
+  for (const [file, text] of Object.entries(files)) writePrivate(join(draft, file), text);
+  renameSync(draft, identityPath(name));
+}
+
+export function checkedKey(key: string, source: string): string {
+  if (KEY_PATTERN.test(key)) return key;
+  throw new Refusal("bad_request", `${source} does not hold a key: one is 43 characters of base64url.`);
+}
+
+export const readKey = (path: string): string => checkedKey(readText(path), path);
+
+export const adminKeyPath = (publicKey: string): string =>
+  homePath("admin-keys", `${checkedKey(publicKey, "The node's admin_key")}.key`);
+
+const nodeSecrets = z.looseObject({
+  POSTERN_NODE_SECRET: z.string().regex(KEY_PATTERN),
+  POSTERN_ADMIN_KEY: z.string().regex(KEY_PATTERN),
+  POSTERN_PUBLIC_ORIGIN: z.string().optional(),
+});
+export type NodeSecrets = z.infer<typeof nodeSecrets>;
+
+/** A node's secrets, made on first use and never again. The private admin key goes into the home. */
+export function ensureNodeSecrets(path: string): NodeSecrets {
+  if (!existsSync(path)) {
+    const adminKey = randomSecret();
+    const { publicKey } = createSigner(adminKey);
+    createPrivate(adminKeyPath(publicKey), adminKey);
+    createPrivate(path, asJson({ POSTERN_NODE_SECRET: randomSecret(), POSTERN_ADMIN_KEY: publicKey }));
+  }
+  return readJson(path, nodeSecrets);
+}

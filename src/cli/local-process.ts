@@ -1,0 +1,160 @@
+// The home's own node as a process: one at a time, found again by a later command.
+
+import type { ChildProcess } from "node:child_process";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { once } from "node:events";
+import { existsSync, openSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import * as z from "zod";
+import { PACKAGE_ROOT } from "../local/package.ts";
+import { secretFingerprint } from "../protocol/health.ts";
+import { Refusal } from "../protocol/refusal.ts";
+import { SECOND_MS } from "../protocol/time.ts";
+import { createPrivate, readJsonIfPresent, writePrivate } from "./files.ts";
+import { changeSettings, ensureNodeSecrets, homePath, LOCAL, readSettings } from "./home.ts";
+import { healthOf, localOrigin } from "./nodes.ts";
+import { asJson, hint } from "./output.ts";
+
+export const DEFAULT_PORT = 8471;
+const START_TIMEOUT_MS = 60 * SECOND_MS;
+const STOP_TIMEOUT_MS = 10 * SECOND_MS;
+
+const secretsPath = () => homePath("local", "secrets.json");
+const statePath = () => homePath("local", "state");
+const claimPath = () => homePath("local", "process.json");
+export const logPath = () => homePath("local", "node.log");
+
+/** workerd outlives a `kill -9` of its parent, so it is recorded too, once it serves. */
+const claim = z.object({ pid: z.int().min(2), workerd: z.int().min(2).optional() });
+const readClaim = () => readJsonIfPresent(claimPath(), claim);
+
+function signal(pid: number | undefined, name: NodeJS.Signals | 0): boolean {
+  try {
+    return pid !== undefined && process.kill(pid, name);
+  } catch {
+    return false;
+  }
+}
+
+/** The origin of the local node, if it answers. A process id alone proves nothing: ids are reused. */
+export async function runningOrigin(): Promise<string | undefined> {
+  const origin = localOrigin();
+  if (!origin || !readClaim() || !existsSync(secretsPath())) return undefined;
+  const answer = await healthOf(origin).catch(() => undefined);
+  const { POSTERN_NODE_SECRET } = ensureNodeSecrets(secretsPath());
+  return answer?.secret_fingerprint === secretFingerprint(POSTERN_NODE_SECRET) ? origin : undefined;
+}
+
+/** Two runtimes on one state folder would fork its evidence chains. */
+function claimState(): void {
+  const held = readClaim();
+  if (held) {
+    const starting = !held.workerd && Date.now() - statSync(claimPath()).mtimeMs < START_TIMEOUT_MS;
+    const alive = signal(held.pid, 0) && (starting || signal(held.workerd, 0));
+    if (!alive) rmSync(claimPath(), { force: true });
+  }
+  if (createPrivate(claimPath(), asJson({ pid: process.pid }))) return;
+  throw new Refusal(
+    "conflict",
+    `Process ${readClaim()?.pid} is starting this home's node, or is stuck. If it is no Postern, delete ${claimPath()}`,
+  );
+}
+
+export async function isPortFree(port: number): Promise<boolean> {
+  const { createServer } = await import("node:net");
+  const probe = createServer().listen(port, "127.0.0.1");
+  const free = await once(probe, "listening").then(Boolean, () => false);
+  if (free) await once(probe.close(), "close");
+  return free;
+}
+
+/** The port is part of every identity's URL, so only a first start settles for any free one. */
+async function choosePort(asked: number | undefined): Promise<number> {
+  const wanted = asked ?? readSettings().local_port;
+  if (await isPortFree(wanted ?? DEFAULT_PORT)) return wanted ?? DEFAULT_PORT;
+  if (wanted === undefined) return 0;
+  throw new Refusal("conflict", `Port ${wanted} is not free. Take another with: postern up --port 0`);
+}
+
+async function startRuntime(port: number) {
+  if (!existsSync(secretsPath()) && existsSync(statePath())) {
+    throw new Refusal(
+      "conflict",
+      `${statePath()} cannot be read without ${secretsPath()}. Put that file back.`,
+    );
+  }
+  const { POSTERN_NODE_SECRET, POSTERN_ADMIN_KEY } = ensureNodeSecrets(secretsPath());
+  const { POSTERN_PUBLIC_ORIGIN } = process.env;
+  const { bundleWorker } = await import("../local/worker-bundle.ts");
+  const [script, { startLocalNode }] = await Promise.all([
+    bundleWorker(PACKAGE_ROOT),
+    import("../local/local-node.ts"),
+  ]);
+  // Miniflare does not say which process it started.
+  let workerd: ChildProcess | undefined;
+  const noteChild = (message: unknown) => {
+    workerd = (message as { process: ChildProcess }).process;
+  };
+  subscribe("child_process", noteChild);
+  const node = await startLocalNode({
+    root: PACKAGE_ROOT,
+    script,
+    stateDir: statePath(),
+    port,
+    variables: {
+      POSTERN_NODE_SECRET,
+      POSTERN_ADMIN_KEY,
+      ...(POSTERN_PUBLIC_ORIGIN && { POSTERN_PUBLIC_ORIGIN }),
+    },
+    log: hint,
+  }).finally(() => unsubscribe("child_process", noteChild));
+  return { origin: node.origin, workerd: workerd?.pid };
+}
+
+/** Serves from this process until a signal ends it, upon which Miniflare takes workerd down. */
+export async function serveHere(port?: number): Promise<string> {
+  claimState();
+  process.on("exit", () => readClaim()?.pid === process.pid && rmSync(claimPath()));
+  const { origin, workerd } = await startRuntime(await choosePort(port));
+  changeSettings({ node: LOCAL, local_port: Number(new URL(origin).port) });
+  writePrivate(claimPath(), asJson({ pid: process.pid, workerd }));
+  return origin;
+}
+
+/** Serves from a process of its own, and returns once that is ready. */
+export async function serveDetached(port?: number): Promise<string> {
+  const { spawn } = await import("node:child_process");
+  createPrivate(logPath(), "");
+  const logStart = statSync(logPath()).size;
+  const args = [
+    join(PACKAGE_ROOT, "bin/postern.js"),
+    "up",
+    ...(port === undefined ? [] : [`--port=${port}`]),
+  ];
+  const child = spawn(process.execPath, args, {
+    detached: true,
+    stdio: ["ignore", "ignore", openSync(logPath(), "a"), "ipc"],
+  });
+  const [origin] = await Promise.race([once(child, "message"), once(child, "exit")]);
+  if (typeof origin !== "string") {
+    const said = readFileSync(logPath()).subarray(logStart).toString();
+    throw new Refusal("unavailable", `The node did not start. ${said.replace(/^postern: /, "").trim()}`);
+  }
+  child.disconnect();
+  child.unref();
+  return origin;
+}
+
+/** False if it was not running. */
+export async function stopLocalNode(): Promise<boolean> {
+  const held = readClaim();
+  if (!held || !(await runningOrigin())) return false;
+  if (!signal(held.pid, "SIGTERM")) signal(held.workerd, "SIGKILL");
+  const deadline = Date.now() + STOP_TIMEOUT_MS;
+  while (!(await isPortFree(Number(readSettings().local_port)))) {
+    if (Date.now() > deadline) throw new Refusal("conflict", `Process ${held.pid} did not stop.`);
+    await sleep(20);
+  }
+  return true;
+}

@@ -1,0 +1,26 @@
+import { CommanderError } from "commander";
+import { Refusal } from "../protocol/refusal.ts";
+import { UsageError } from "./arguments.ts";
+import { hint } from "./output.ts";
+import { createProgram } from "./program.ts";
+
+/** Says what went wrong, and gives the exit status. A fault in Postern itself keeps its stack. */
+export function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const fromSystem = error instanceof Error && "syscall" in error;
+  if (!(error instanceof Refusal || error instanceof UsageError || fromSystem)) throw error;
+  hint(`postern: ${error.message}`);
+  return error instanceof UsageError ? 2 : 1;
+}
+
+export async function main(args: string[]): Promise<void> {
+  // A reader such as `head` may leave before the output ends.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+    process.exit(error.code === "EPIPE" ? undefined : report(error)),
+  );
+  try {
+    await createProgram().parseAsync(args.length > 0 ? args : ["--help"], { from: "user" });
+  } catch (error) {
+    process.exitCode = report(error);
+  }
+}

@@ -1,0 +1,48 @@
+import { Command } from "commander";
+import { VERSION } from "../local/package.ts";
+import { globals } from "./arguments.ts";
+import { auditCommands } from "./commands/audit.ts";
+import { cardCommands } from "./commands/card.ts";
+import { configCommands } from "./commands/config.ts";
+import { delegateCommands } from "./commands/delegate.ts";
+import { deployCommands } from "./commands/deploy.ts";
+import { doctorCommands } from "./commands/doctor.ts";
+import { identityCommands } from "./commands/identity.ts";
+import { inboundCommands } from "./commands/inbound.ts";
+import { inboxCommands } from "./commands/inbox.ts";
+import { nodeCommands } from "./commands/node.ts";
+import { peerCommands } from "./commands/peers.ts";
+import { taskCommands } from "./commands/task.ts";
+import { tokenCommands } from "./commands/tokens.ts";
+import { verifyCommands } from "./commands/verify.ts";
+import { overview } from "./help.ts";
+import { escapeControls } from "./output.ts";
+
+/** Each file in commands/ adds its commands under one area of the help and the manual. */
+const AREAS: Record<string, ((program: Command) => void)[]> = {
+  Node: [nodeCommands, deployCommands, doctorCommands],
+  Identity: [identityCommands, tokenCommands],
+  Config: [configCommands],
+  Find: [cardCommands],
+  Tasks: [delegateCommands, inboxCommands, taskCommands],
+  Inbound: [peerCommands, inboundCommands],
+  Evidence: [auditCommands, verifyCommands],
+};
+
+export function createProgram(): Command {
+  const program = new Command("postern")
+    .description("A permanent, verifiable A2A address for any agent.")
+    .option("--id <name>", "act as this identity, not the current one")
+    .option("--node <url>", "talk to this node, not the home's")
+    .option("--json", "print JSON on a terminal too")
+    .version(VERSION)
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(escapeControls(text)) })
+    .hook("preAction", (root) => void Object.assign(globals, root.opts()));
+  for (const [area, groups] of Object.entries(AREAS)) {
+    program.commandsGroup(area);
+    for (const addCommands of groups) addCommands(program);
+  }
+  return program.configureHelp({ formatHelp: overview });
+}

@@ -1,0 +1,87 @@
+// The two things that the CLI asks of Wrangler.
+import { mkdtempSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import * as z from "zod";
+import { PACKAGE_ROOT } from "../local/package.ts";
+import { parseJson } from "../protocol/json.ts";
+import { Refusal } from "../protocol/refusal.ts";
+import { validate } from "../protocol/validate.ts";
+import type { DeployFolder } from "./deploy-folder.ts";
+import { aboutFile, readText, writePrivate } from "./files.ts";
+import { asJson, hint, shellWord } from "./output.ts";
+
+/** The script of the Wrangler that came with Postern, unless POSTERN_WRANGLER names another. */
+function wranglerScript(): string {
+  const require = createRequire(join(PACKAGE_ROOT, "package.json"));
+  return (
+    process.env.POSTERN_WRANGLER || join(dirname(require.resolve("wrangler/package.json")), "bin/wrangler.js")
+  );
+}
+
+/** How a person starts that same Wrangler. */
+export const wranglerCommand = (dir: string): string =>
+  dir === PACKAGE_ROOT ? "npx wrangler" : `node ${shellWord(wranglerScript())}`;
+
+async function run(
+  folder: DeployFolder,
+  args: string[],
+  output: "pipe" | 2,
+  env: Record<string, string> = {},
+) {
+  const { spawnSync } = await import("node:child_process");
+  return spawnSync(process.execPath, [wranglerScript(), ...args, "--config", folder.config], {
+    cwd: folder.dir,
+    env: { ...process.env, ...env },
+    stdio: ["inherit", output, output],
+    encoding: "utf8",
+  });
+}
+
+const secretList = z.array(z.object({ name: z.string() }));
+
+/** The names of the deployed Worker's secrets. Only a clear "not found" counts as having none. */
+export async function liveSecretNames(folder: DeployFolder): Promise<string[]> {
+  const { status, stdout, stderr } = await run(folder, ["secret", "list", "--format", "json"], "pipe", {
+    FORCE_COLOR: "0",
+  });
+  if (status === 0) {
+    const listed = aboutFile("wrangler secret list", () =>
+      validate(secretList, parseJson(stdout), "bad_answer"),
+    );
+    return listed.map(({ name }) => name);
+  }
+  if (/Worker "[^"]+".* not found/.test(stderr)) return [];
+  hint(stderr.trim());
+  throw new Refusal(
+    "unavailable",
+    "Wrangler could not say whether the node exists, so nothing was deployed.\n" +
+      `If you are not logged in, run: ${wranglerCommand(folder.dir)} login`,
+  );
+}
+
+const outputEntry = z.object({ type: z.string(), targets: z.array(z.string()).optional() });
+
+/** Deploys, and returns the addresses that Wrangler reports. */
+export async function wranglerDeploy(
+  folder: DeployFolder,
+  { secrets, domain, dryRun }: { secrets: object; domain?: string; dryRun?: boolean },
+): Promise<string[]> {
+  const scratch = mkdtempSync(join(tmpdir(), "postern-"));
+  const [secretsFile, report] = [join(scratch, "secrets.json"), join(scratch, "report.jsonl")];
+  try {
+    writePrivate(secretsFile, asJson(secrets));
+    writePrivate(report, "");
+    const args = ["deploy"];
+    if (Object.keys(secrets).length > 0) args.push("--secrets-file", secretsFile);
+    if (domain) args.push("--domain", domain);
+    if (dryRun) args.push("--dry-run");
+    const { status } = await run(folder, args, 2, { WRANGLER_OUTPUT_FILE_PATH: report });
+    if (status !== 0) throw new Refusal("unavailable", "wrangler deploy failed, for the reason above.");
+    const entries = readText(report).split("\n").filter(Boolean);
+    return entries.flatMap((line) => outputEntry.safeParse(parseJson(line)).data?.targets ?? []);
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+}
