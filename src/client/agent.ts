@@ -2,7 +2,7 @@ import { type Message, type Task, task } from "../protocol/a2a.ts";
 import { callPart } from "../protocol/capability-call.ts";
 import { type AgentCard, agentCard, type CardIdentity, verifyCard } from "../protocol/card.ts";
 import { randomId } from "../protocol/crypto.ts";
-import { CARD_PATH } from "../protocol/ids.ts";
+import { aidInUrl, cardUrlOf } from "../protocol/ids.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import { refusalOfRpcError } from "../protocol/json-rpc.ts";
 import { verifyTask } from "../protocol/receipt.ts";
@@ -18,10 +18,9 @@ export async function fetchCard(
   url: string,
   signal?: AbortSignal,
 ): Promise<{ card: AgentCard; identity?: CardIdentity }> {
-  const cardUrl = url.endsWith(".json") ? url : `${url.replace(/\/$/, "")}/${CARD_PATH}`;
   const answer = await request({
     method: "GET",
-    url: cardUrl,
+    url: cardUrlOf(url),
     credentials: anonymous,
     headers: VERSION,
     signal,
@@ -70,8 +69,7 @@ export class Agent {
       /COMPLETED|FAILED|CANCELED/.test(received.status.state) || received.metadata?.["anet.receipt"];
     if (!owesReceipt) return received;
     const { claims } = verifyTask(received);
-    if (!new URL(this.url).pathname.includes(claims.iss))
-      throw notVerified(`The receipt is from ${claims.iss}.`);
+    if (aidInUrl(new URL(this.url)) !== claims.iss) throw notVerified(`The receipt is from ${claims.iss}.`);
     return received;
   }
 }

@@ -76,7 +76,7 @@ export const a2aOperations = {
     output: task,
   }),
   "a2a.card": operation({
-    role: "guest",
+    role: "anonymous",
     description: "A2A GetExtendedAgentCard: the card, with allow_only skills if the caller is listed.",
     input: z.object({}),
     output: agentCard,
@@ -84,7 +84,11 @@ export const a2aOperations = {
   "a2a.push.create": operation({
     role: "anonymous",
     description: "A2A CreateTaskPushNotificationConfig.",
-    input: pushConfig.extend({ taskId: identifier, version }),
+    input: pushConfig.extend({
+      taskId: identifier,
+      version,
+      afterSeq: z.int().min(1).optional().describe("Also push the changes since this anet.state_seq"),
+    }),
     output: pushConfig,
   }),
   "a2a.push.get": operation({

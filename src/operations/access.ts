@@ -1,10 +1,9 @@
 import * as z from "zod";
 import { PEER_LISTS } from "../protocol/admission.ts";
-import { aid, name, nothing, operation } from "./declare.ts";
+import { serviceToken } from "../protocol/config-rules.ts";
+import { agentReference, name, nothing, operation } from "./declare.ts";
 
-const peerId = z.union([aid, z.templateLiteral(["guest:", z.string().min(1).max(63)])], {
-  error: "must be an AID or guest:NAME",
-});
+const peerId = agentReference.describe("An AID, an agent's URL, a peer's name, or guest:NAME");
 
 const peerChange = z.object({ aid: z.string(), list: z.enum(PEER_LISTS).nullable(), changed: z.boolean() });
 
@@ -14,7 +13,12 @@ const shownOnce = z.string().describe("Shown only now: the node keeps a hash of 
 export const accessOperations = {
   "peers.set": operation({
     description: "Put a peer on the allow, trust or deny list. Denying cancels its open tasks.",
-    input: z.strictObject({ aid: peerId, list: z.enum(PEER_LISTS) }),
+    input: z.strictObject({
+      aid: peerId,
+      list: z.enum(PEER_LISTS),
+      name: name.optional().describe("Pins the peer's AID and address under this name"),
+      token: serviceToken.optional().describe("The bearer token that a stock A2A server asks for"),
+    }),
     output: peerChange,
   }),
   "peers.remove": operation({
@@ -27,7 +31,15 @@ export const accessOperations = {
     description: "List the peers on the allow, trust and deny lists.",
     input: nothing,
     output: z.object({
-      peers: z.array(z.object({ aid: z.string(), list: z.enum(PEER_LISTS), since: z.string() })),
+      peers: z.array(
+        z.object({
+          aid: z.string(),
+          list: z.enum(PEER_LISTS),
+          since: z.string(),
+          name: z.string().optional(),
+          url: z.string().optional(),
+        }),
+      ),
     }),
   }),
   "token.new": operation({

@@ -4,7 +4,10 @@ import { config, INBOUND_POLICIES } from "../protocol/config.ts";
 import { configChange, serviceToken } from "../protocol/config-rules.ts";
 import { dryRun, nothing, operation } from "./declare.ts";
 
-export const changeReport = z.object({ changes: z.array(configChange) });
+export const changeReport = z.object({
+  changes: z.array(configChange),
+  expiring: z.int().describe("Ended tasks whose content the new retention period deletes at once"),
+});
 
 export const configOperations = {
   "config.show": operation({

@@ -44,7 +44,15 @@ export type Declarations = Record<string, Declaration>;
 
 export const nothing = z.strictObject({});
 export const aid = z.string().regex(AID_PATTERN, "must be an AID: aid_ and 64 hex digits");
+export const agentReference = z
+  .string()
+  .min(1)
+  .max(2048)
+  .describe("An AID, an agent's URL, or a peer's name");
 export const name = z.string().regex(NAME_PATTERN, "must be letters, digits and . _ - (at most 63)");
 export const instant = z.iso.datetime({ offset: true });
 export const dryRun = z.boolean().default(false).describe("Only say what would change");
 export const pageSize = (fallback: number, most: number) => z.int().min(1).max(most).default(fallback);
+
+/** The node's own operations, and a service's callback, have no path in the API. */
+export const isOnApi = ({ role }: Declaration): boolean => role !== "node" && role !== "service";

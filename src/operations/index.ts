@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { a2aOperations } from "./a2a.ts";
 import { accessOperations } from "./access.ts";
+import { approvalOperations } from "./approvals.ts";
 import { auditOperations } from "./audit.ts";
 import { configOperations } from "./config.ts";
 import type { Declaration } from "./declare.ts";
@@ -17,6 +18,7 @@ export const operations = {
     ...accessOperations,
     ...auditOperations,
     ...taskOperations,
+    ...approvalOperations,
     ...a2aOperations,
   },
 };

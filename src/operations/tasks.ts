@@ -4,10 +4,12 @@ import { identifier, jsonObject, task } from "../protocol/a2a.ts";
 import { skillId } from "../protocol/config.ts";
 import { content, reply } from "../protocol/reply.ts";
 import { isSettled, STATES, stateOf, stateSeqOf, TASK_ROLES } from "../protocol/task-state.ts";
-import { SECOND_MS } from "../protocol/time.ts";
-import { aid, instant, operation, pageSize } from "./declare.ts";
+import { DAY_MS, SECOND_MS } from "../protocol/time.ts";
+import { agentReference, instant, operation, pageSize } from "./declare.ts";
 
 export const DEFAULT_WAIT_MS = 30 * SECOND_MS;
+
+export const DEFAULT_DELIVERY_MS = DAY_MS;
 
 export const historyLength = z.int().min(0).optional();
 
@@ -29,12 +31,18 @@ export const taskOperations = {
     description: "Start a task with another agent: a capability call, or free text.",
     input: z
       .strictObject({
-        to: aid,
+        to: agentReference,
         ...content,
         capability: skillId.optional(),
         args: jsonObject.optional(),
         message_id: identifier.optional().describe("Makes a retry safe; use a fresh one for each new task"),
         context_id: identifier.optional(),
+        deliver_within_ms: z
+          .int()
+          .min(1)
+          .max(30 * DAY_MS)
+          .default(DEFAULT_DELIVERY_MS)
+          .describe("How long to keep trying a node that is down"),
         wait_ms: waitMs,
       })
       .refine(
@@ -110,7 +118,7 @@ export const taskOperations = {
   "task.read": operation({
     role: "node",
     description: "Read a task again for a caller whose wait is over.",
-    input: z.strictObject({ ...taskKey, history }),
+    input: z.strictObject({ ...taskKey, history, withoutContent: z.boolean() }),
     output: task,
   }),
 };

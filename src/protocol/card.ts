@@ -150,7 +150,13 @@ export function signCard(facts: CardFacts, signer: Signer): AgentCard {
     jku: `${agentUrl(origin, history.aid)}keys`,
   };
   const encoded = recode(JSON.stringify(header), "utf8", "base64url");
-  const signatures = [{ protected: encoded, signature: signer.sign(signedText(encoded, card)) }];
+  // The official JavaScript client drops `securitySchemes` from a card that it has parsed, so a second
+  // signature covers that form. It lets the schemes be removed, but not changed.
+  const { securitySchemes: _, ...asParsed } = card;
+  const signatures = [card, asParsed].map((form) => ({
+    protected: encoded,
+    signature: signer.sign(signedText(encoded, form)),
+  }));
   return validate(agentCard, { ...card, signatures }, "internal");
 }
 

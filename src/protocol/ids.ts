@@ -12,6 +12,13 @@ export const guestId = (name: string): string => `guest:${name}`;
 
 export const agentUrl = (origin: string, aid: string): string => `${origin}/agents/${aid}/`;
 
+/** The AID that an identity's URL, or its card's, names. */
+export const aidInUrl = (url: URL): string | undefined =>
+  /^\/agents\/(aid_[0-9a-f]{64})(\/|$)/.exec(url.pathname)?.[1];
+
+/** Where a provider tells a Postern requester that a task has changed. */
+export const peerPushUrl = (origin: string, aid: string): string => `${agentUrl(origin, aid)}push`;
+
 export const CARD_PATH = ".well-known/agent-card.json";
 
 /** Both sides know this id before delivery, so a retry finds its task. */
@@ -36,3 +43,6 @@ export function aidOfToken(token: string): string | undefined {
   const digest = /^postern_([0-9a-f]{64})_[\w-]{43}$/.exec(token)?.[1];
   return digest && `aid_${digest}`;
 }
+
+export const cardUrlOf = (url: string): string =>
+  url.endsWith(".json") ? url : `${url.replace(/\/$/, "")}/${CARD_PATH}`;

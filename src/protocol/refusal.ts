@@ -51,3 +51,8 @@ export function unwrap<Value>(result: Result<Value>): Value {
   if ("refusal" in result) throw new Refusal(result.refusal.code, result.refusal.message);
   return result.value;
 }
+
+export const noSuchIdentity = (): Refusal => new Refusal("unknown_agent", "This node has no such identity.");
+
+export const internalFault = (): Refusal =>
+  new Refusal("internal", "The node failed; its log has the cause.");

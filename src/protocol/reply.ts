@@ -31,6 +31,7 @@ export type Reply = z.infer<typeof reply>;
 
 /** A webhook may also answer with a bare message, which a blocking caller gets in place of the task. */
 export const webhookReply = reply.extend({ message: z.object(content).optional() });
+export type WebhookReply = z.infer<typeof webhookReply>;
 
 /** What a service posts after answering 202. */
 export const callReport = z.strictObject({

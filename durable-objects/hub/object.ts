@@ -1,0 +1,30 @@
+import { DurableObject } from "cloudflare:workers";
+import migrations from "../../migrations/hub/migrations.js";
+import type { OperationOf } from "../../src/operations/index.ts";
+import { type Envelope, nodeWideCaller } from "../runtime/caller.ts";
+import type { Env } from "../runtime/env.ts";
+import { type Definition, Host } from "../runtime/host.ts";
+import { Vault } from "../runtime/vault.ts";
+import type { Hub, HubJobs } from "./context.ts";
+import { foundIdentity, identityHandlers } from "./identities.ts";
+
+const hub: Definition<Hub, OperationOf<"hub">, HubJobs> = {
+  migrations,
+  open: (runtime) => ({ ...runtime, vault: new Vault(runtime.env.POSTERN_NODE_SECRET) }),
+  authenticate: (_hub, credential) => nodeWideCaller(credential),
+  handlers: { ...identityHandlers },
+  jobs: { found: foundIdentity },
+};
+
+/** One for each node: the list of its identities. */
+export class HubObject extends DurableObject<Env> {
+  readonly #host = new Host(this.ctx, this.env, hub);
+
+  run(operation: OperationOf<"hub">, envelope: Envelope, input: unknown) {
+    return this.#host.run(operation, envelope, input);
+  }
+
+  override alarm() {
+    return this.#host.alarm();
+  }
+}

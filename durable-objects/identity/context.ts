@@ -1,0 +1,59 @@
+import type { OperationOf } from "../../src/operations/index.ts";
+import type { Handlers, Runtime } from "../runtime/host.ts";
+import { Cached } from "../runtime/store.ts";
+import { Chain } from "./chain.ts";
+import { loadSelf, type Self } from "./keys.ts";
+import { PeerBook } from "./peer-book.ts";
+import { Inflight } from "./provider/inflight.ts";
+import { Tallies } from "./provider/tallies.ts";
+import { loadSettings, type Settings } from "./settings.ts";
+import { ContentStore } from "./tasks/content-store.ts";
+import { TaskTable } from "./tasks/task-table.ts";
+
+/** Each kind of job and its payload. `task` is a task's row number. */
+export interface IdentityJobs {
+  retry: { task: number };
+  expire: { task: number };
+  answer: { task: number; messageId: string };
+  push: { task: number; id: string };
+  deliver: { task: number; messageId: string; giveUpAt: number };
+  cancel: { task: number; giveUpAt: number };
+  sync: { task: number; heardAt: number };
+  purge: Record<string, never>;
+}
+
+/** What an identity's features share. */
+export interface Identity extends Runtime<IdentityJobs> {
+  self: Cached<Self>;
+  settings: Cached<Settings>;
+  chain: Chain;
+  peers: PeerBook;
+  tasks: TaskTable;
+  content: ContentStore;
+  tallies: Tallies;
+  inflight: Inflight;
+  /** When the next purge of old content is due. */
+  purge: Cached<{ dueAt: number | undefined }>;
+}
+
+export type IdentityHandlers = Partial<Handlers<Identity, OperationOf<"identity">>>;
+
+export const PURGE_LANE = "purge";
+
+export function openIdentity(runtime: Runtime<IdentityJobs>): Identity {
+  const { store, env, outbox } = runtime;
+  const self = new Cached(store, () => loadSelf(store, env));
+  const tasks = new TaskTable(store);
+  return {
+    ...runtime,
+    self,
+    settings: new Cached(store, () => loadSettings(store, self.get().vault)),
+    chain: new Chain(store),
+    peers: new PeerBook(store),
+    tasks,
+    content: new ContentStore(store, self),
+    tallies: new Tallies(store),
+    inflight: new Inflight(store),
+    purge: new Cached(store, () => ({ dueAt: outbox.dueAt(PURGE_LANE) })),
+  };
+}

@@ -1,0 +1,81 @@
+import { DurableObject } from "cloudflare:workers";
+import migrations from "../../migrations/identity/migrations.js";
+import type { OperationOf } from "../../src/operations/index.ts";
+import { noSuchIdentity } from "../../src/protocol/refusal.ts";
+import type { Envelope } from "../runtime/caller.ts";
+import type { Env } from "../runtime/env.ts";
+import { type Definition, Host } from "../runtime/host.ts";
+import { auditHandlers } from "./audit.ts";
+import { authenticate } from "./authenticate.ts";
+import { configHandlers } from "./configure.ts";
+import { type Identity, type IdentityJobs, openIdentity } from "./context.ts";
+import { peerHandlers } from "./peers.ts";
+import { profileHandlers } from "./profile.ts";
+import { approvalHandlers } from "./provider/approvals.ts";
+import { answerTask } from "./provider/auto-reply.ts";
+import { callbackHandlers, expireTask } from "./provider/callbacks.ts";
+import { callerHandlers } from "./provider/caller-tasks.ts";
+import { recoverCalls, retryCall } from "./provider/calls.ts";
+import { pushHandlers, sendPushes } from "./provider/push.ts";
+import { receiveHandlers } from "./provider/receive.ts";
+import { delegateHandlers } from "./requester/delegate.ts";
+import { deliverCancel, deliverMessage } from "./requester/deliver.ts";
+import { syncHandlers, syncTask } from "./requester/sync.ts";
+import { ownTaskHandlers } from "./tasks/own-tasks.ts";
+import { purgeContent } from "./tasks/retention.ts";
+import { acceptWatcher } from "./tasks/watchers.ts";
+import { tokenHandlers } from "./tokens.ts";
+
+const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
+  migrations,
+  founding: { operation: "identity.found", absent: noSuchIdentity },
+  open: openIdentity,
+  authenticate,
+  acted: ({ peers }, { history }) => history && peers.pin(history),
+  tend: recoverCalls,
+  handlers: {
+    ...profileHandlers,
+    ...configHandlers,
+    ...peerHandlers,
+    ...tokenHandlers,
+    ...auditHandlers,
+    ...ownTaskHandlers,
+    ...delegateHandlers,
+    ...syncHandlers,
+    ...receiveHandlers,
+    ...callerHandlers,
+    ...approvalHandlers,
+    ...pushHandlers,
+    ...callbackHandlers,
+  },
+  jobs: {
+    retry: retryCall,
+    expire: expireTask,
+    answer: answerTask,
+    push: sendPushes,
+    deliver: deliverMessage,
+    cancel: deliverCancel,
+    sync: syncTask,
+    purge: purgeContent,
+  },
+};
+
+/** One for each AID: its keys, config, peers, tasks and evidence. */
+export class IdentityObject extends DurableObject<Env> {
+  readonly #host = new Host(this.ctx, this.env, identity);
+
+  run(operation: OperationOf<"identity">, envelope: Envelope, input: unknown) {
+    return this.#host.run(operation, envelope, input);
+  }
+
+  override alarm() {
+    return this.#host.alarm();
+  }
+
+  /** Only the Worker can reach this, and only for a task that an operation has just shown its caller. */
+  override fetch(request: Request) {
+    return this.#host.commit((context) => acceptWatcher(context, new URL(request.url).searchParams));
+  }
+
+  override webSocketClose() {}
+}

@@ -1,0 +1,77 @@
+// The queue of strangers' tasks that wait for the operator, under the policy `approve`.
+import { asc, sql } from "drizzle-orm";
+import { textOf } from "../../../src/protocol/a2a.ts";
+import { Refusal } from "../../../src/protocol/refusal.ts";
+import { HOUR_MS, isoTime } from "../../../src/protocol/time.ts";
+import type { Identity, IdentityHandlers } from "../context.ts";
+import { tasks } from "../schema.ts";
+import { lane } from "../tasks/lanes.ts";
+import { advance } from "../tasks/lifecycle.ts";
+import type { StoredTask } from "../tasks/task-table.ts";
+import { noticeOn, viewOf } from "../tasks/view.ts";
+import { offerToResponder } from "./auto-reply.ts";
+
+const PREVIEW_LENGTH = 500;
+
+const NOTICES = {
+  approval_expired: "The other side's operator did not approve the task in time, and it did not run.",
+  not_approved: "The other side's operator declined the task, and it did not run.",
+};
+
+export function holdTask({ outbox, settings }: Identity, task: StoredTask): void {
+  const expiresAt = task.createdAt + Math.ceil(settings.get().inbound.pending.ttl_hours * HOUR_MS);
+  outbox.schedule(lane.deadline(task), "expire", { task: task.n }, expiresAt);
+}
+
+export const turnAway = (identity: Identity, task: StoredTask, reason: keyof typeof NOTICES): StoredTask =>
+  advance(identity, task, {
+    state: "rejected",
+    notice: noticeOn(task, NOTICES[reason]),
+    facts: { "anet.reason": reason },
+  });
+
+function heldTask({ tasks }: Identity, id: string): StoredTask {
+  const task = tasks.find("provider", id);
+  if (task?.phase !== "held") throw new Refusal("task_not_found", `No task ${id} waits for approval.`);
+  return task;
+}
+
+export const approvalHandlers = {
+  "inbound.list": (identity, _input, { caller }) => {
+    const { db } = identity.store;
+    const numbers = db
+      .select({ n: tasks.n })
+      .from(tasks)
+      .where(sql`${tasks.phase} = 'held'`)
+      .orderBy(asc(tasks.n))
+      .all();
+    const pending = numbers.map(({ n }) => {
+      const task = identity.tasks.numbered(n);
+      const opening = caller.role === "operator" ? identity.content.of(task).history[0] : undefined;
+      return {
+        id: task.id,
+        requester: task.peer,
+        received_at: isoTime(task.createdAt),
+        expires_at: isoTime(identity.outbox.dueAt(lane.deadline(task)) ?? task.createdAt),
+        bytes: task.contentBytes,
+        preview: opening && textOf(opening.parts).slice(0, PREVIEW_LENGTH).toWellFormed(),
+      };
+    });
+    return { pending };
+  },
+
+  "inbound.approve": (identity, { id }) => {
+    const task = advance(identity, heldTask(identity, id), {
+      state: "submitted",
+      phase: "open",
+      notes: { approved: true },
+    });
+    identity.chain.append("anet.delegation.approved", { task: id, peer: task.peer });
+    const [opening] = identity.content.of(task).history;
+    if (opening) offerToResponder(identity, task, opening.messageId);
+    return viewOf(identity, task);
+  },
+
+  "inbound.reject": (identity, { id }) =>
+    viewOf(identity, turnAway(identity, heldTask(identity, id), "not_approved")),
+} satisfies IdentityHandlers;

@@ -1,0 +1,61 @@
+// After a 202: the callback, or the deadline that passes without one.
+import { MAX_RESULT_BYTES } from "../../../src/outbound/service.ts";
+import { byteLength } from "../../../src/protocol/bytes.ts";
+import { type Outcome, outcomeOfFailure } from "../../../src/protocol/outcome.ts";
+import { Refusal, unauthorized } from "../../../src/protocol/refusal.ts";
+import { type CallReport, callReport, webhookReply } from "../../../src/protocol/reply.ts";
+import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
+import { validate } from "../../../src/protocol/validate.ts";
+import type { Settle } from "../../runtime/outbox.ts";
+import type { Identity, IdentityHandlers, IdentityJobs } from "../context.ts";
+import { advance } from "../tasks/lifecycle.ts";
+import type { StoredTask } from "../tasks/task-table.ts";
+import { noticeOn } from "../tasks/view.ts";
+import { turnAway } from "./approvals.ts";
+import { settleCall } from "./calls.ts";
+import { endWith, recordLateResult } from "./outcomes.ts";
+import { addWebhookReply } from "./replies.ts";
+
+const DEFAULT_REASONS = { FAILED: "failed", UNAVAILABLE: "unavailable", UNVERIFIED: "backend_failed" };
+
+function outcomeOf(effect: Outcome["effect"], { result = "", error }: CallReport): Outcome {
+  if (effect !== "OK") return { effect, reason: error ?? DEFAULT_REASONS[effect] };
+  const body = typeof result === "string" ? result : JSON.stringify(result);
+  if (byteLength(body) > MAX_RESULT_BYTES) throw new Refusal("too_large", "A result may take 1 MiB at most.");
+  return { effect, body };
+}
+
+function takeCallReport(identity: Identity, task: StoredTask, report: CallReport): void {
+  if (report.status !== "working") settleCall(identity, task, outcomeOf(report.status, report));
+  else if (!isTerminal(task.state)) {
+    advance(identity, task, {
+      state: "working",
+      notice: report.text ? noticeOn(task, report.text) : undefined,
+    });
+  }
+}
+
+export const callbackHandlers = {
+  "call.report": (identity, { report }, { caller }) => {
+    const task = identity.tasks.find("provider", caller.id);
+    if (!task) throw unauthorized();
+    if (task.skill) takeCallReport(identity, task, validate(callReport, report));
+    else {
+      const reply = validate(webhookReply, report);
+      const state = reply.state ?? "completed";
+      if (!isTerminal(task.state)) addWebhookReply(identity, task, { ...reply, state });
+      else if (isSettled(state))
+        recordLateResult(identity, task, state === "completed" ? "OK" : "FAILED", reply);
+    }
+    return { late: isTerminal(task.state) };
+  },
+} satisfies IdentityHandlers;
+
+export const expireTask =
+  (identity: Identity, job: IdentityJobs["expire"]): Settle =>
+  () => {
+    const task = identity.tasks.numbered(job.task);
+    if (task.phase === "held") turnAway(identity, task, "approval_expired");
+    else if (task.phase === "slow")
+      (task.skill ? settleCall : endWith)(identity, task, outcomeOfFailure("timeout"));
+  };

@@ -1,0 +1,177 @@
+// SendMessage, as its provider sees it: dedupe, admission, and then the task.
+import type { Input } from "../../../src/operations/index.ts";
+import type { Task } from "../../../src/protocol/a2a.ts";
+import { explainRefusal, isListed, type Refused } from "../../../src/protocol/admission.ts";
+import { readCall } from "../../../src/protocol/capability-call.ts";
+import { randomId } from "../../../src/protocol/crypto.ts";
+import {
+  ANONYMOUS,
+  deriveTaskId,
+  ownContextId,
+  randomTaskId,
+  taskReference,
+} from "../../../src/protocol/ids.ts";
+import { canonicalJson } from "../../../src/protocol/json.ts";
+import { requestCommitment } from "../../../src/protocol/receipt.ts";
+import { Refusal, unauthorized } from "../../../src/protocol/refusal.ts";
+import { statusOf } from "../../../src/protocol/task-content.ts";
+import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
+import type { Call } from "../../runtime/caller.ts";
+import type { Later } from "../../runtime/host.ts";
+import type { Identity, IdentityHandlers } from "../context.ts";
+import { advance, openTask, taskEnded } from "../tasks/lifecycle.ts";
+import { checkSameRequest, messageIdReused } from "../tasks/repeats.ts";
+import type { StoredTask } from "../tasks/task-table.ts";
+import { idsOf, noticeOn, viewOf } from "../tasks/view.ts";
+import { countedAs, decide, standingOf, TRUST_OF_STANDING } from "./admit.ts";
+import { holdTask } from "./approvals.ts";
+import { offerToResponder } from "./auto-reply.ts";
+import { callersTask } from "./caller-tasks.ts";
+import { startCall } from "./calls.ts";
+import { registerPush } from "./push.ts";
+import { tallyKey } from "./tallies.ts";
+
+type Send = Input<"a2a.send">;
+
+/** A refusal is shown as a task, but none is stored. */
+function refusedTask(
+  identity: Identity,
+  task: Pick<StoredTask, "id" | "contextId">,
+  refused: Refused,
+  call: Call,
+): Task {
+  call.leaveNoTrace();
+  const notice = noticeOn(
+    task,
+    explainRefusal(refused, call.caller.id === ANONYMOUS ? undefined : call.caller.id),
+  );
+  return {
+    id: task.id,
+    contextId: idsOf(task).contextId,
+    metadata: {
+      "anet.reason": refused.reason,
+      ...(refused.retryAfterMs && { "anet.retry_after_ms": refused.retryAfterMs }),
+    },
+    status: statusOf("rejected", identity.store.now(), notice),
+  };
+}
+
+function withPush(
+  identity: Identity,
+  task: StoredTask,
+  { configuration, version }: Send,
+  call: Call,
+): StoredTask {
+  const config = configuration?.taskPushNotificationConfig;
+  return config ? registerPush(identity, task, { config, version }, call).task : task;
+}
+
+function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task> {
+  const { message, configuration } = send;
+  const { caller } = call;
+  const show = (task: StoredTask) => viewOf(identity, task, configuration);
+  const anonymous = caller.role === "anonymous";
+  const id = anonymous ? randomTaskId() : deriveTaskId(caller.id, identity.self.get().aid, message.messageId);
+  const earlier = anonymous ? undefined : identity.tasks.find("provider", id);
+  if (earlier) {
+    if (call.nonce && earlier.notes.nonce === call.nonce) throw unauthorized();
+    checkSameRequest(identity, earlier, message);
+    return show(earlier);
+  }
+
+  // An anonymous task's own context would disclose its id, which is its credential.
+  const named = message.contextId ?? (anonymous ? `cx_${randomId()}` : null);
+  const contextId = named === ownContextId(id) ? null : named;
+  const [capability, standing, network] = [
+    readCall(message),
+    standingOf(identity, caller),
+    countedAs(identity, caller),
+  ];
+  const decision = decide(identity, network ?? caller.id, { standing, call: capability });
+  if (decision.verdict === "refuse") return refusedTask(identity, { id, contextId }, decision, call);
+
+  const salts = { request: randomId(), result: randomId() };
+  const request = requestCommitment(salts.request, message);
+  const held = decision.verdict === "hold";
+  const opened = openTask(identity, {
+    id,
+    contextId,
+    message,
+    salts,
+    role: "provider",
+    peer: caller.id,
+    countedAs: network,
+    trust: TRUST_OF_STANDING[standing],
+    skill: capability?.skill ?? null,
+    publicCall: Boolean(capability) && standing !== "local",
+    state: capability ? "working" : "submitted",
+    phase: capability ? "running" : held ? "held" : "open",
+    notes: { origin: call.origin, request, nonce: call.takeNonce(), approved: held ? false : undefined },
+  });
+  identity.tallies.countTask(opened);
+  identity.chain.append("anet.delegation.received", {
+    task: taskReference(id, caller.id),
+    peer: caller.id,
+    skill: capability?.skill,
+    request,
+  });
+  const task = withPush(identity, opened, send, call);
+
+  if (capability) {
+    const outcome = startCall(identity, task);
+    return configuration?.returnImmediately ? show(task) : async () => show(await outcome);
+  }
+  if (held) holdTask(identity, task);
+  else offerToResponder(identity, task, message.messageId);
+  return show(task);
+}
+
+function followUp(identity: Identity, taskId: string, send: Send, call: Call): Task {
+  const { message, configuration } = send;
+  const task = callersTask(identity, taskId, call.caller);
+  if (message.contextId && message.contextId !== idsOf(task).contextId) {
+    throw new Refusal(
+      "bad_request",
+      "message.contextId is not the context of the task that message.taskId names.",
+    );
+  }
+  const isRepeat =
+    call.caller.role !== "anonymous" &&
+    identity.content.of(task).history.find(({ messageId }) => messageId === message.messageId);
+  if (isRepeat) {
+    if (canonicalJson(isRepeat.parts) !== canonicalJson(message.parts)) throw messageIdReused(message);
+    return viewOf(identity, task, configuration);
+  }
+  if (isTerminal(task.state)) throw taskEnded(task);
+  if (task.skill) throw new Refusal("unsupported", "A capability call takes no further messages.");
+
+  const standing = standingOf(identity, call.caller);
+  const decision = decide(identity, task.countedAs ?? task.peer, {
+    standing,
+    call: undefined,
+    approved: task.notes.approved,
+  });
+  if (decision.verdict === "refuse") return refusedTask(identity, task, decision, call);
+  if (decision.verdict === "hold" || task.phase === "held") {
+    // Nothing joins a task unseen: the operator approves what they read.
+    return refusedTask(
+      identity,
+      task,
+      { verdict: "refuse", reason: task.phase === "held" ? "caller_busy" : "not_accepting" },
+      call,
+    );
+  }
+  if (!isListed(standing)) identity.tallies.countNow(tallyKey.strangers);
+
+  const continued = advance(identity, withPush(identity, task, send, call), {
+    state: isSettled(task.state) ? "working" : task.state,
+    messages: [{ ...message, ...idsOf(task) }],
+  });
+  offerToResponder(identity, continued, message.messageId);
+  return viewOf(identity, continued, configuration);
+}
+
+export const receiveHandlers = {
+  "a2a.send": (identity, send, call) =>
+    send.message.taskId ? followUp(identity, send.message.taskId, send, call) : openNew(identity, send, call),
+} satisfies IdentityHandlers;

@@ -1,0 +1,125 @@
+// Starting, continuing and cancelling a task that another agent performs.
+import type { Input } from "../../../src/operations/index.ts";
+import { DEFAULT_DELIVERY_MS } from "../../../src/operations/tasks.ts";
+import type { Message } from "../../../src/protocol/a2a.ts";
+import { callPart, readCall } from "../../../src/protocol/capability-call.ts";
+import { randomId } from "../../../src/protocol/crypto.ts";
+import { deriveTaskId, ownContextId } from "../../../src/protocol/ids.ts";
+import { requestCommitment } from "../../../src/protocol/receipt.ts";
+import { Refusal } from "../../../src/protocol/refusal.ts";
+import { partsOf, type Reply } from "../../../src/protocol/reply.ts";
+import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
+import type { Call } from "../../runtime/caller.ts";
+import { type Target, withTarget } from "../agents.ts";
+import type { Identity, IdentityHandlers } from "../context.ts";
+import { evidenceName } from "../peer-book.ts";
+import { notCancelable } from "../provider/cancel.ts";
+import { lane } from "../tasks/lanes.ts";
+import { advance, openTask } from "../tasks/lifecycle.ts";
+import { checkSameRequest } from "../tasks/repeats.ts";
+import type { StoredTask } from "../tasks/task-table.ts";
+import { messageOn, viewOf } from "../tasks/view.ts";
+
+const QUEUED = { "anet.delivery": "queued" };
+
+function queueMessage(
+  { outbox, store }: Identity,
+  task: StoredTask,
+  messageId: string,
+  withinMs: number,
+): void {
+  outbox.add(lane.messages(task), "deliver", { task: task.n, messageId, giveUpAt: store.now() + withinMs });
+}
+
+function startTask(
+  identity: Identity,
+  target: Target,
+  request: Input<"task.delegate">,
+  call: Call,
+): StoredTask {
+  if (target.id.startsWith("guest:"))
+    throw new Refusal("bad_request", "A guest has no address to send a task to.");
+  const { capability, args = {}, message_id: messageId = randomId() } = request;
+  const { aid } = identity.self.get();
+  const parts = capability ? [callPart({ skill: capability, args })] : partsOf(request);
+  const message: Message = { messageId, role: "ROLE_USER", parts };
+  const id = deriveTaskId(aid, target.id, messageId);
+  const earlier = identity.tasks.find("requester", id);
+  if (earlier) {
+    checkSameRequest(identity, earlier, message);
+    return earlier;
+  }
+
+  const salt = randomId();
+  const task = openTask(identity, {
+    id,
+    message,
+    role: "requester",
+    peer: target.id,
+    contextId: request.context_id === ownContextId(id) ? null : (request.context_id ?? null),
+    skill: readCall(message)?.skill ?? null,
+    state: "submitted",
+    phase: "open",
+    salts: { sent: salt },
+    facts: QUEUED,
+    notes: {
+      origin: call.origin,
+      request: requestCommitment(salt, message),
+      url: target.url,
+      ownCall: target.id === aid && call.caller.role === "operator",
+      knownKeyEvents: identity.peers.keysOf(target.id)?.events.length,
+    },
+  });
+  identity.chain.append("anet.delegation.sent", {
+    task: id,
+    peer: evidenceName(task.peer),
+    skill: task.skill ?? undefined,
+    request: task.notes.request,
+  });
+  queueMessage(identity, task, messageId, request.deliver_within_ms);
+  return task;
+}
+
+export function continueTask(
+  identity: Identity,
+  task: StoredTask,
+  reply: Reply,
+  messageId?: string,
+): StoredTask {
+  if (reply.state || reply.artifacts) {
+    throw new Refusal(
+      "bad_request",
+      `Only a task's provider sets its state. To stop it: postern task cancel ${task.id}`,
+    );
+  }
+  const parts = partsOf(reply);
+  if (parts.length === 0) throw new Refusal("bad_request", "Give text or parts.");
+  if (task.skill && !isSettled(task.state))
+    throw new Refusal("unsupported", "A capability call takes no further messages.");
+  const message = messageOn(task, "ROLE_USER", parts, messageId);
+  const state = isSettled(task.state) ? "working" : task.state;
+  const continued = advance(identity, task, { state, messages: [message], facts: QUEUED });
+  queueMessage(identity, continued, message.messageId, DEFAULT_DELIVERY_MS);
+  return continued;
+}
+
+/** Messages that have not left yet never will. The task ends when its provider says so. */
+export function requestCancel(identity: Identity, task: StoredTask): StoredTask {
+  if (isTerminal(task.state)) throw notCancelable(task);
+  const { outbox, store } = identity;
+  outbox.clear(lane.messages(task));
+  outbox.schedule(
+    lane.cancel(task),
+    "cancel",
+    { task: task.n, giveUpAt: store.now() + DEFAULT_DELIVERY_MS },
+    store.now(),
+  );
+  return advance(identity, task, { facts: QUEUED });
+}
+
+export const delegateHandlers = {
+  "task.delegate": (identity, request, call) =>
+    withTarget(identity, request.to, call.origin, (target) =>
+      viewOf(identity, startTask(identity, target, request, call)),
+    ),
+} satisfies IdentityHandlers;

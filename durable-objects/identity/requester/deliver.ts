@@ -1,0 +1,172 @@
+// The outbox jobs that carry a requester's messages and its cancel to the provider.
+import { NoAnswer } from "../../../src/outbound/link.ts";
+import type { Message, SendResponse, Task } from "../../../src/protocol/a2a.ts";
+import { Refusal } from "../../../src/protocol/refusal.ts";
+import { isTerminal, stateOf, stateSeqOf } from "../../../src/protocol/task-state.ts";
+import { MINUTE_MS } from "../../../src/protocol/time.ts";
+import { backoffMs, type Settle } from "../../runtime/outbox.ts";
+import type { Identity, IdentityJobs } from "../context.ts";
+import { lane } from "../tasks/lanes.ts";
+import { advance } from "../tasks/lifecycle.ts";
+import type { StoredTask } from "../tasks/task-table.ts";
+import { absorb } from "./absorb.ts";
+import { endUndelivered, giveUp } from "./endings.ts";
+import { isStock, overLink } from "./links.ts";
+import { planSync, readRemote, withoutGap } from "./sync.ts";
+
+const MAX_BACKOFF_MS = 5 * MINUTE_MS;
+const CANCEL_RECHECK_MS = 500;
+
+const DELIVERED = { "anet.delivery": "delivered", "anet.delivery_error": undefined };
+
+type Deliver = IdentityJobs["deliver"];
+
+/** The provider names the task and its context; an opening message names a context only to join it. */
+function outgoing(identity: Identity, task: StoredTask, messageId: string): Message {
+  const stored = identity.content.of(task).history.find((message) => message.messageId === messageId);
+  if (!stored) throw new Error(`Task ${task.n} has lost a queued message.`);
+  const { remote } = task.notes;
+  return {
+    ...stored,
+    taskId: remote?.id,
+    contextId: remote ? remote.contextId : (task.contextId ?? undefined),
+  };
+}
+
+/** A bare message is a whole answer. */
+const taskIn = (task: StoredTask, response: SendResponse): Task =>
+  "task" in response
+    ? response.task
+    : {
+        id: task.notes.remote?.id ?? task.id,
+        history: [response.message],
+        status: { state: "TASK_STATE_COMPLETED" },
+      };
+
+function retryLater(identity: Identity, task: StoredTask, error: string, giveUpAt: number, waitMs: number) {
+  if (task.facts["anet.delivery_error"] !== error)
+    advance(identity, task, { facts: { "anet.delivery_error": error } });
+  return { retryInMs: Math.max(1, Math.min(waitMs, giveUpAt - identity.store.now())) };
+}
+
+function settleSilence(
+  identity: Identity,
+  task: StoredTask,
+  job: Deliver,
+  attempt: number,
+  silence: NoAnswer,
+) {
+  const unsent = (task.notes.unsent ?? 0) + (silence.mayHaveArrived ? 0 : 1);
+  const mayHaveArrived = unsent < attempt;
+  if (mayHaveArrived && isStock(task)) return void giveUp(identity, task, "connection_lost", silence.message);
+  if (identity.store.now() < job.giveUpAt) {
+    const noted = silence.mayHaveArrived ? task : identity.tasks.note(task, { unsent });
+    return retryLater(identity, noted, silence.message, job.giveUpAt, backoffMs(attempt, MAX_BACKOFF_MS));
+  }
+  if (mayHaveArrived || task.notes.remote) giveUp(identity, task, "timeout", silence.message);
+  else endUndelivered(identity, task, "undeliverable", silence.message);
+}
+
+function settleRefusal(identity: Identity, task: StoredTask, refusal: Refusal, unanswered: boolean): void {
+  if (task.notes.remote && refusal.code !== "bad_answer") {
+    // Only this message was refused. The provider's copy says what became of the task.
+    const facts = { "anet.delivery": "undeliverable", "anet.delivery_error": refusal.message };
+    planSync(
+      identity,
+      advance(identity, task, { facts, notes: { remote: { ...task.notes.remote, seq: 0 }, unsent: 0 } }),
+      0,
+    );
+  } else if (unanswered || refusal.code === "bad_answer" || refusal.code === "bad_json") {
+    giveUp(identity, task, refusal.code, refusal.message);
+  } else {
+    endUndelivered(identity, task, refusal.code, refusal.message);
+  }
+}
+
+function settleAnswer(identity: Identity, task: StoredTask, job: Deliver, remote: Task, unanswered: boolean) {
+  const refused = !isStock(task) && stateOf(remote) === "rejected" && stateSeqOf(remote) === 0;
+  const retryAfterMs = Number(remote.metadata?.["anet.retry_after_ms"]);
+  if (refused && task.notes.remote && retryAfterMs > 0 && identity.store.now() < job.giveUpAt) {
+    return retryLater(
+      identity,
+      task,
+      "The other side is busy.",
+      job.giveUpAt,
+      Math.max(retryAfterMs, CANCEL_RECHECK_MS),
+    );
+  }
+  if (refused && unanswered && !task.notes.remote) {
+    // A refusal is stored nowhere, so the unanswered attempt may yet arrive and be admitted.
+    const reason = String(remote.metadata?.["anet.reason"]).slice(0, 64).toWellFormed();
+    return void giveUp(identity, task, reason, "The task was refused after an attempt that got no answer.");
+  }
+  const more =
+    identity.outbox.pending(lane.messages(task)) > 1 || identity.outbox.pending(lane.cancel(task)) > 0;
+  const reset = task.notes.unsent ? identity.tasks.note(task, { unsent: 0 }) : task;
+  planSync(
+    identity,
+    absorb(identity, reset, remote, { ...DELIVERED, ...(more && { "anet.delivery": "queued" }) }),
+  );
+}
+
+export async function deliverMessage(identity: Identity, job: Deliver, attempt: number): Promise<Settle> {
+  const sending = identity.tasks.numbered(job.task);
+  if (isTerminal(sending.state)) return () => {};
+  const unanswered = attempt - 1 > (sending.notes.unsent ?? 0);
+  const answer =
+    unanswered && isStock(sending)
+      ? new NoAnswer("The node restarted while it was sending.", true)
+      : await overLink(identity, sending, async (link) => {
+          const response = await link.send(
+            outgoing(identity, sending, job.messageId),
+            Boolean(sending.skill),
+          );
+          return withoutGap(identity, sending, link, taskIn(sending, response));
+        });
+  return () => {
+    const task = identity.tasks.latest(sending);
+    if (isTerminal(task.state)) return;
+    if (answer instanceof NoAnswer) return settleSilence(identity, task, job, attempt, answer);
+    if (answer instanceof Refusal) return settleRefusal(identity, task, answer, unanswered);
+    return settleAnswer(identity, task, job, answer, unanswered);
+  };
+}
+
+export async function deliverCancel(
+  identity: Identity,
+  job: IdentityJobs["cancel"],
+  attempt: number,
+): Promise<Settle> {
+  const asked = identity.tasks.numbered(job.task);
+  if (isTerminal(asked.state)) return () => {};
+  // A cancel can overtake the message that it follows, so "no such task" means little until that has landed.
+  const overtaking = identity.outbox.isRunning(lane.messages(asked));
+  const remoteId = asked.notes.remote?.id ?? (isStock(asked) ? undefined : asked.id);
+  const answer = await overLink(identity, asked, async (link) => {
+    if (!remoteId) throw new Refusal("task_not_found", "The other side never had the task.");
+    return link.cancel(remoteId).catch((error) => {
+      if (error instanceof Refusal && error.code === "task_not_cancelable")
+        return readRemote(identity, asked, link, remoteId);
+      throw error;
+    });
+  });
+  return () => {
+    const task = identity.tasks.latest(asked);
+    if (isTerminal(task.state)) return;
+    if (!(answer instanceof Error)) return planSync(identity, absorb(identity, task, answer, DELIVERED));
+    if (answer instanceof NoAnswer && identity.store.now() < job.giveUpAt) {
+      return retryLater(identity, task, answer.message, job.giveUpAt, backoffMs(attempt, MAX_BACKOFF_MS));
+    }
+    const absent =
+      answer instanceof Refusal && (answer.code === "task_not_found" || answer.code === "unknown_agent");
+    if (absent && overtaking) return { retryInMs: CANCEL_RECHECK_MS };
+    const end = absent && !task.notes.remote ? endUndelivered : giveUp;
+    end(
+      identity,
+      task,
+      "canceled_by_requester",
+      absent ? "The task was canceled." : answer.message,
+      "canceled",
+    );
+  };
+}

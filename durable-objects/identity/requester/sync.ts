@@ -1,0 +1,102 @@
+// Keeping the requester's copy current: on the provider's push where it can push, and else by polling.
+import { type Link, NoAnswer } from "../../../src/outbound/link.ts";
+import { RECENT_MESSAGES } from "../../../src/outbound/node-link.ts";
+import type { Task } from "../../../src/protocol/a2a.ts";
+import { Refusal } from "../../../src/protocol/refusal.ts";
+import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../src/protocol/time.ts";
+import { backoffMs, type Settle } from "../../runtime/outbox.ts";
+import type { Identity, IdentityHandlers, IdentityJobs } from "../context.ts";
+import { lane } from "../tasks/lanes.ts";
+import type { StoredTask } from "../tasks/task-table.ts";
+import { absorb, hasGap } from "./absorb.ts";
+import { giveUp } from "./endings.ts";
+import { overLink } from "./links.ts";
+
+/** For a push that was lost, and for a task that waits on this side. */
+const SAFETY_POLL_MS = 6 * HOUR_MS;
+const FASTEST_POLL_MS = 100;
+
+/** Longer than a provider waits for any callback. */
+const GIVE_UP_MS = 8 * DAY_MS;
+
+export const withoutGap = (
+  identity: Identity,
+  task: StoredTask,
+  link: Link,
+  remote: Task,
+): Promise<Task> | Task => (hasGap(identity, task, remote) ? link.get(remote.id) : remote);
+
+export const readRemote = async (
+  identity: Identity,
+  task: StoredTask,
+  link: Link,
+  id: string,
+): Promise<Task> => withoutGap(identity, task, link, await link.get(id, task.skill ? 0 : RECENT_MESSAGES));
+
+/** The longer a task has been quiet, the less often it is polled. */
+function nextLookInMs({ store }: Identity, task: StoredTask): number {
+  if (task.notes.pushed === undefined) return 0;
+  if (task.notes.pushed || isSettled(task.state)) return SAFETY_POLL_MS;
+  return Math.min(Math.max(FASTEST_POLL_MS, Math.ceil((store.now() - task.statusAt) / 4)), 15 * MINUTE_MS);
+}
+
+export function planSync(identity: Identity, task: StoredTask, inMs = nextLookInMs(identity, task)): void {
+  if (isTerminal(task.state)) return;
+  const now = identity.store.now();
+  // A look that a push asked for meanwhile must not be put off.
+  if (inMs > 0 && identity.outbox.hasDueWork(lane.deadline(task))) return;
+  identity.outbox.schedule(lane.deadline(task), "sync", { task: task.n, heardAt: now }, now + inMs);
+}
+
+export async function syncTask(
+  identity: Identity,
+  job: IdentityJobs["sync"],
+  attempt: number,
+): Promise<Settle> {
+  const asked = identity.tasks.numbered(job.task);
+  const { remote, pushed } = asked.notes;
+  if (isTerminal(asked.state) || !remote) return () => {};
+  const answer = await overLink(identity, asked, async (link) => {
+    if (pushed !== undefined) return readRemote(identity, asked, link, remote.id);
+    if (!link.subscribe) return false;
+    return link.subscribe(remote.id, Math.max(1, remote.seq)).then(
+      () => true,
+      (error) => (error instanceof Refusal && error.code === "bad_request" ? false : Promise.reject(error)),
+    );
+  });
+
+  return () => {
+    const now = identity.store.now();
+    let task = identity.tasks.latest(asked);
+    if (isTerminal(task.state)) return;
+    if (answer instanceof NoAnswer || (answer instanceof Refusal && answer.code === "unauthorized")) {
+      if (now - job.heardAt < GIVE_UP_MS) return { retryInMs: backoffMs(attempt) };
+      return void giveUp(identity, task, "timeout", answer.message);
+    }
+    if (answer instanceof Refusal) return void giveUp(identity, task, answer.code, answer.message);
+
+    task =
+      typeof answer === "boolean"
+        ? identity.tasks.note(task, { pushed: answer })
+        : absorb(identity, task, answer);
+    if (task.skill && !isSettled(task.state) && now - task.statusAt > GIVE_UP_MS) {
+      return void giveUp(identity, task, "timeout", "The call has not ended in eight days.");
+    }
+    planSync(identity, task);
+  };
+}
+
+export const syncHandlers = {
+  "a2a.changed": (identity, { taskId }, call) => {
+    const task = identity.tasks.find("requester", taskId);
+    if (task?.peer !== call.caller.id) throw new Refusal("task_not_found", "Task not found.");
+    // A provider may push before the answer to the request that subscribed has been stored.
+    planSync(
+      identity,
+      task.notes.pushed || isTerminal(task.state) ? task : identity.tasks.note(task, { pushed: true }),
+      0,
+    );
+    return {};
+  },
+} satisfies IdentityHandlers;

@@ -1,0 +1,154 @@
+import { sql } from "drizzle-orm";
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import type { PeerList } from "../../src/protocol/admission.ts";
+import type { JsonObject } from "../../src/protocol/json.ts";
+import type { Tally } from "../../src/protocol/tally.ts";
+import type { State, TaskRole, Trust } from "../../src/protocol/task-state.ts";
+import { bytes } from "../runtime/statements.ts";
+
+export * from "../runtime/schema.ts";
+
+export const evidence = sqliteTable("evidence", {
+  seq: integer().primaryKey(),
+  /** The roots of the subtrees that this record completes, in hex, by height; the first is its id. */
+  roots: text().notNull(),
+  line: text().notNull(),
+});
+
+/** Peers that are on a list, or whose address or rotated keys are pinned. */
+export const peers = sqliteTable(
+  "peers",
+  {
+    /** An AID, `guest:<name>`, or a stock agent's URL. */
+    id: text().primaryKey(),
+    list: text().$type<PeerList>(),
+    listedAt: integer("listed_at"),
+    name: text(),
+    url: text(),
+    keys: text(),
+    /** A stock agent's bearer token, sealed. */
+    token: text(),
+  },
+  (table) => [uniqueIndex("peers_by_name").on(table.name).where(sql`name IS NOT NULL`)],
+);
+
+export const tokens = sqliteTable(
+  "tokens",
+  {
+    hash: text().primaryKey(),
+    role: text().$type<"agent" | "guest">().notNull(),
+    name: text().notNull(),
+    createdAt: integer("created_at").notNull(),
+  },
+  (table) => [uniqueIndex("tokens_by_name").on(table.role, table.name)],
+);
+
+export const tallies = sqliteTable("tallies", {
+  key: text().primaryKey(),
+  tally: text({ mode: "json" }).$type<Tally>().notNull(),
+});
+
+/**
+ * What an open task waits for: a service's first answer, its callback or a retry, the operator's
+ * approval, or another party.
+ */
+export type Phase = "running" | "slow" | "held" | "open";
+
+/** What the node keeps about a task for its own use. */
+export interface TaskNotes {
+  /** The node's origin when the task began. */
+  origin: string;
+  /** The salted commitment to the opening message. */
+  request: string;
+  /** The nonce of the request that made the task, kept here to save a row. */
+  nonce?: string;
+  /** The operator approved it, so its follow-ups are not held again. */
+  approved?: boolean;
+  hasPushes?: boolean;
+  /** How often an idempotent call has been tried, once it has been retried. */
+  tries?: number;
+  lateResult?: boolean;
+  /** The rest is the requester's. Where the provider is, unless it is on this node. */
+  url?: string;
+  /** The operator sent it to their own identity. */
+  ownCall?: boolean;
+  /** How many of the provider's key events were pinned when the task began. */
+  knownKeyEvents?: number;
+  /** The provider's ids for the task, once it has it, and the `state_seq` that this copy reflects. */
+  remote?: { id: string; contextId?: string; seq: number };
+  /** How many attempts at the message now being sent are known not to have arrived. */
+  unsent?: number;
+  /** Whether the provider pushes changes; unset until it has been asked to. */
+  pushed?: boolean;
+}
+
+// Each index entry costs a row written, so all but the first index are partial, and none of those
+// holds a running call.
+export const tasks = sqliteTable(
+  "tasks",
+  {
+    n: integer().primaryKey(),
+    id: text().notNull(),
+    role: text().$type<TaskRole>().notNull(),
+    peer: text().notNull(),
+    /** Whose quota it used, where that is not the peer's: an anonymous caller's network, blinded. */
+    countedAs: text("counted_as"),
+    /** Null for the task's own context. */
+    contextId: text("context_id"),
+    skill: text(),
+    trust: text().$type<Trust>(),
+    createdAt: integer("created_at").notNull(),
+    state: text().$type<State>().notNull(),
+    stateSeq: integer("state_seq").notNull(),
+    statusAt: integer("status_at").notNull(),
+    /** Null once the task has ended. */
+    phase: text().$type<Phase>(),
+    /** `statusAt`, for tasks that their caller can list. */
+    listedAt: integer("listed_at"),
+    /** `statusAt`, for ended tasks that still have content. */
+    keptSince: integer("kept_since"),
+    publicCall: integer("public_call", { mode: "boolean" }).notNull(),
+    contentBytes: integer("content_bytes").notNull(),
+    /** Whether any of its content is in `entries`. */
+    spilled: integer({ mode: "boolean" }).notNull(),
+    notes: text({ mode: "json" }).$type<TaskNotes>().notNull(),
+    /** Metadata that holds no content: the reason, the effect, the receipt. */
+    facts: text({ mode: "json" }).$type<JsonObject>().notNull(),
+    /** The first and last entries, sealed, unless they are large. */
+    opening: bytes(),
+    closing: bytes(),
+  },
+  (table) => [
+    uniqueIndex("tasks_by_id").on(table.id, table.role),
+    index("tasks_by_caller")
+      .on(table.peer, table.listedAt, table.n, table.state)
+      .where(sql`listed_at IS NOT NULL`),
+    index("tasks_by_context").on(table.contextId).where(sql`context_id IS NOT NULL AND peer <> 'anonymous'`),
+    index("tasks_open").on(table.n).where(sql`phase <> 'running'`),
+    index("tasks_waiting").on(table.phase, table.peer).where(sql`phase = 'held' OR phase = 'slow'`),
+    index("tasks_by_age").on(table.publicCall, table.keptSince).where(sql`kept_since IS NOT NULL`),
+  ],
+);
+
+/** Sealed entries that are not in their task's row, cut into pieces that fit a row. */
+export const entries = sqliteTable(
+  "entries",
+  {
+    id: integer().primaryKey(),
+    task: integer().notNull(),
+    seq: integer().notNull(),
+    sealed: bytes().notNull(),
+  },
+  (table) => [index("entries_by_task").on(table.task, table.seq)],
+);
+
+export const pushes = sqliteTable(
+  "pushes",
+  {
+    task: integer().notNull(),
+    id: text().notNull(),
+    sentSeq: integer("sent_seq").notNull(),
+    sealed: bytes().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.task, table.id] })],
+);

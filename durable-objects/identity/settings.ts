@@ -1,0 +1,67 @@
+import type { Door } from "../../src/protocol/admission.ts";
+import { BoundedMap } from "../../src/protocol/bounded-map.ts";
+import type { AgentCard } from "../../src/protocol/card.ts";
+import {
+  type Capability,
+  type Config,
+  config,
+  type Profile,
+  type PublicCapability,
+} from "../../src/protocol/config.ts";
+import { type ArgsCheck, compileInputSchema } from "../../src/protocol/input-schema.ts";
+import type { Store } from "../runtime/store.ts";
+import type { Vault } from "../runtime/vault.ts";
+
+const SETTINGS = "settings";
+
+/** Sealed as one value, since service URLs and tokens are secrets. */
+export interface StoredSettings {
+  config: Config;
+  profile: Profile;
+  /** Each service token, by the path of the file that it came from. */
+  tokens: Record<string, string>;
+  updatedAt: number;
+}
+
+export interface ServedCapability extends Capability {
+  limits?: PublicCapability;
+  checkArgs?: ArgsCheck;
+}
+
+/** The live config, with what is derived from it. */
+export interface Settings extends StoredSettings, Door {
+  capability(skill: string): ServedCapability | undefined;
+  /** Signed cards, by origin and audience. */
+  cards: BoundedMap<string, AgentCard>;
+}
+
+export function saveSettings(
+  store: Store,
+  vault: Vault,
+  { config, profile, tokens, updatedAt }: StoredSettings,
+): void {
+  store.write(SETTINGS, vault.sealText(SETTINGS, { config, profile, tokens, updatedAt }));
+}
+
+export function loadSettings(store: Store, vault: Vault): Settings {
+  const stored = vault.openText<StoredSettings>(SETTINGS, store.read<string>(SETTINGS) ?? "");
+  // Parsing fills in the defaults of keys that are newer than the stored config.
+  const current = config.parse(stored.config);
+  const capabilities = new Map(
+    current.modules.service.capabilities.map((capability): [string, ServedCapability] => [
+      capability.id,
+      {
+        ...capability,
+        limits: current.inbound.public_capabilities.find(({ id }) => id === capability.id),
+        checkArgs: capability.input_schema && compileInputSchema(capability.input_schema),
+      },
+    ]),
+  );
+  return {
+    ...stored,
+    config: current,
+    inbound: current.inbound,
+    capability: (skill) => capabilities.get(skill),
+    cards: new BoundedMap(4),
+  };
+}

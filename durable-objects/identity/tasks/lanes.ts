@@ -1,0 +1,13 @@
+import type { StoredTask } from "./task-table.ts";
+
+type Numbered = Pick<StoredTask, "n">;
+
+/** A task's outbox lanes. */
+export const lane = {
+  /** Its messages, on their way to a provider or a webhook. */
+  messages: (task: Numbered) => `messages:${task.n}`,
+  /** Whatever it next waits for: an expiry, a retry, or another look at the provider's copy. */
+  deadline: (task: Numbered) => `deadline:${task.n}`,
+  cancel: (task: Numbered) => `cancel:${task.n}`,
+  push: (task: Numbered, id: string) => `push:${task.n}:${id}`,
+};

@@ -1,0 +1,40 @@
+// Streams and waits are held in the Worker, over sockets that let the object hibernate.
+import { type Entry, type Frame, statusOf } from "../../../src/protocol/task-content.ts";
+import { isTerminal, type TaskRole } from "../../../src/protocol/task-state.ts";
+import type { Identity } from "../context.ts";
+import type { StoredTask } from "./task-table.ts";
+import { eventsFor, metadataOf } from "./view.ts";
+
+const tagOf = (task: StoredTask): string => `task:${task.n}`;
+
+function send(identity: Identity, sockets: WebSocket[], task: StoredTask, entries: Entry[]): void {
+  const frame: Frame = {
+    events: eventsFor(identity, task, entries),
+    status: statusOf(task.state, task.statusAt, undefined),
+    metadata: metadataOf(task),
+  };
+  const text = JSON.stringify(frame);
+  for (const socket of sockets) {
+    if (socket.readyState !== WebSocket.OPEN) continue;
+    socket.send(text);
+    if (isTerminal(task.state)) socket.close(1000);
+  }
+}
+
+export function tellWatchers(identity: Identity, task: StoredTask, entry: Entry): void {
+  identity.store.afterCommit(() => {
+    const sockets = identity.sockets.getWebSockets(tagOf(task));
+    if (sockets.length > 0) send(identity, sockets, task, [entry]);
+  });
+}
+
+/** A watcher names the last change that it saw and first gets all that followed, so it can miss nothing. */
+export function acceptWatcher(identity: Identity, query: URLSearchParams): Response {
+  const task = identity.tasks.find(query.get("role") as TaskRole, query.get("id") ?? "");
+  if (!task) return new Response(null, { status: 404 });
+  const { 0: client, 1: server } = new WebSocketPair();
+  identity.sockets.acceptWebSocket(server, [tagOf(task)]);
+  const seen = Number(query.get("after"));
+  if (task.stateSeq > seen) send(identity, [server], task, identity.content.entriesAfter(task, seen));
+  return new Response(null, { status: 101, webSocket: client });
+}

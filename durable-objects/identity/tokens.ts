@@ -1,0 +1,66 @@
+import { and, asc, eq } from "drizzle-orm";
+import { randomId, sha256 } from "../../src/protocol/crypto.ts";
+import { agentUrl, guestId, newToken } from "../../src/protocol/ids.ts";
+import { Refusal } from "../../src/protocol/refusal.ts";
+import { isoTime } from "../../src/protocol/time.ts";
+import type { Identity, IdentityHandlers } from "./context.ts";
+import { setList } from "./peers.ts";
+import { tokens } from "./schema.ts";
+
+type TokenRole = typeof tokens.$inferSelect.role;
+
+const named = (role: TokenRole, name: string) => and(eq(tokens.role, role), eq(tokens.name, name));
+
+const isIssued = ({ store }: Identity, role: TokenRole, name: string): boolean =>
+  store.db.select().from(tokens).where(named(role, name)).get() !== undefined;
+
+function issue(identity: Identity, role: TokenRole, name: string) {
+  const { store, self, chain } = identity;
+  if (isIssued(identity, role, name))
+    throw new Refusal("conflict", `The ${role} token "${name}" exists already.`);
+  const token = newToken(self.get().aid);
+  store.db
+    .insert(tokens)
+    .values({ hash: sha256(token), role, name, createdAt: store.now() })
+    .run();
+  chain.append("anet.token.issued", { role, name });
+  return { name, created_at: isoTime(store.now()), token };
+}
+
+function revoke(identity: Identity, role: TokenRole, name: string) {
+  if (!isIssued(identity, role, name)) throw new Refusal("not_found", `There is no ${role} token "${name}".`);
+  identity.store.db.delete(tokens).where(named(role, name)).run();
+  identity.chain.append("anet.token.revoked", { role, name });
+  return { name, revoked: true } as const;
+}
+
+const list = ({ store }: Identity, role: TokenRole) =>
+  store.db
+    .select()
+    .from(tokens)
+    .where(eq(tokens.role, role))
+    .orderBy(asc(tokens.name))
+    .all()
+    .map(({ name, createdAt }) => ({ name, created_at: isoTime(createdAt) }));
+
+export const tokenHandlers = {
+  "token.new": (identity, { name = `token-${randomId().slice(0, 8)}` }) => issue(identity, "agent", name),
+
+  "token.list": (identity) => ({ tokens: list(identity, "agent") }),
+
+  "token.revoke": (identity, { name }) => revoke(identity, "agent", name),
+
+  "guests.add": (identity, { name, list }, { origin }) => {
+    const issued = issue(identity, "guest", name);
+    setList(identity, guestId(name), list);
+    return { ...issued, peer: guestId(name), url: agentUrl(origin, identity.self.get().aid) };
+  },
+
+  "guests.list": (identity) => ({ guests: list(identity, "guest") }),
+
+  "guests.remove": (identity, { name }) => {
+    const revoked = revoke(identity, "guest", name);
+    setList(identity, guestId(name), null);
+    return revoked;
+  },
+} satisfies IdentityHandlers;

@@ -1,0 +1,32 @@
+import { declarationOf, type Input, type OperationName, type Output } from "../../src/operations/index.ts";
+import { Refusal, type Result, unwrap } from "../../src/protocol/refusal.ts";
+import type { Envelope } from "./caller.ts";
+import type { Env, ObjectStub } from "./env.ts";
+import { logFault } from "./log.ts";
+
+/** The name of each object that exists once on a node. */
+export const THE_NODE = "node";
+
+export const stubOf = (env: Env, operation: OperationName, objectName: string): ObjectStub =>
+  env[declarationOf(operation).object.toUpperCase() as "IDENTITY"].getByName(objectName);
+
+/** Runs an operation on this node. `objectName` is an AID, or `THE_NODE`. */
+export async function callObject<Name extends OperationName>(
+  env: Env,
+  objectName: string,
+  operation: Name,
+  envelope: Envelope,
+  input: Input<Name>,
+): Promise<Output<Name>> {
+  let result: Result<unknown>;
+  try {
+    result = await stubOf(env, operation, objectName).run(operation, envelope, input);
+  } catch (error) {
+    logFault("object_unreachable", error, { operation });
+    throw new Refusal(
+      "unavailable",
+      "The node was interrupted or overloaded; the request may have taken effect.",
+    );
+  }
+  return unwrap(result) as Output<Name>;
+}

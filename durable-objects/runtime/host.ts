@@ -1,0 +1,153 @@
+import { mayRun } from "../../src/operations/declare.ts";
+import { declarationOf, type Input, type OperationName, type Output } from "../../src/operations/index.ts";
+import { internalFault, Refusal, type Result } from "../../src/protocol/refusal.ts";
+import { Alarm } from "./alarm.ts";
+import { Call, type Caller, type Credential, type Envelope } from "./caller.ts";
+import type { Env } from "./env.ts";
+import { logFault } from "./log.ts";
+import { Nonces } from "./nonces.ts";
+import { type JobHandlers, Outbox } from "./outbox.ts";
+import { type Migrations, Store } from "./store.ts";
+
+/** Work that follows the commit, such as calling a service; the caller gets its result. */
+export type Later<Value> = () => Promise<Value>;
+
+/** A handler runs inside one transaction, together with the spending of its request's nonce. */
+export type Handlers<Context, Names extends OperationName> = {
+  [Name in Names]: (context: Context, input: Input<Name>, call: Call) => Output<Name> | Later<Output<Name>>;
+};
+
+/** What an object's features are built from. They never get the object itself. */
+export interface Runtime<Jobs> {
+  env: Env;
+  store: Store;
+  alarm: Alarm;
+  outbox: Outbox<Jobs>;
+  sockets: Pick<DurableObjectState, "acceptWebSocket" | "getWebSockets">;
+}
+
+/** One kind of object. */
+export interface Definition<Context, Names extends OperationName, Jobs> {
+  migrations: Migrations;
+  /** For objects that exist only once founded. Until then they hold no row, and refuse with `absent`. */
+  founding?: { operation: Names; absent(): Refusal };
+  open(runtime: Runtime<Jobs>): Context;
+  authenticate(context: Context, credential: Credential): Caller;
+  /** Follows a handler that acted, in its transaction. */
+  acted?(context: Context, caller: Caller): void;
+  /** Runs in a commit when the object wakes, and on each alarm. */
+  tend?(context: Context): void;
+  handlers: Handlers<Context, Names>;
+  jobs: JobHandlers<Context, Jobs>;
+}
+
+interface Opened<Context, Jobs> {
+  context: Context;
+  nonces: Nonces;
+  outbox: Outbox<Jobs>;
+}
+
+/** Runs a definition inside a Durable Object: migration, roles, nonces, commits and the alarm. */
+export class Host<Context, Names extends OperationName, Jobs> {
+  readonly #state: DurableObjectState;
+  readonly #env: Env;
+  readonly #definition: Definition<Context, Names, Jobs>;
+  readonly #store: Store;
+  readonly #alarm: Alarm;
+  #exists = false;
+  #opened: Opened<Context, Jobs> | undefined;
+
+  constructor(state: DurableObjectState, env: Env, definition: Definition<Context, Names, Jobs>) {
+    this.#state = state;
+    this.#env = env;
+    this.#definition = definition;
+    this.#store = new Store(state.storage);
+    this.#alarm = new Alarm(state.storage);
+    void state.blockConcurrencyWhile(async () => {
+      if (definition.founding && !this.#store.hasSchema()) return;
+      await this.#migrate();
+      await this.#alarm.load();
+    });
+  }
+
+  async run(operation: Names, envelope: Envelope, input: unknown): Promise<Result<unknown>> {
+    try {
+      if (!this.#exists && operation === this.#definition.founding?.operation) await this.#migrate();
+      const opened = this.#open();
+      const outcome = await this.#store.commit(() => this.#handle(opened, operation, envelope, input));
+      return { value: typeof outcome === "function" ? await outcome() : outcome };
+    } catch (error) {
+      if (error instanceof Refusal) return { refusal: error.toJSON() };
+      logFault("operation_failed", error, { operation });
+      return { refusal: internalFault().toJSON() };
+    }
+  }
+
+  async alarm(): Promise<void> {
+    this.#alarm.fired();
+    const { outbox, context } = this.#open();
+    // Jobs are started, not awaited: a slow one must not hold up the next deadline.
+    await Promise.all([this.#store.commit(() => outbox.startDue()), this.#tend(context)]);
+  }
+
+  /** For what is no operation, such as a socket's events. */
+  commit<Value>(work: (context: Context) => Value): Promise<Value> {
+    const { context } = this.#open();
+    return this.#store.commit(() => work(context));
+  }
+
+  async #migrate(): Promise<void> {
+    await this.#store.migrate(this.#definition.migrations);
+    this.#exists = true;
+  }
+
+  #open(): Opened<Context, Jobs> {
+    if (this.#opened) return this.#opened;
+    const { founding, open, jobs } = this.#definition;
+    if (founding && !this.#exists) throw founding.absent();
+
+    const [store, alarm] = [this.#store, this.#alarm];
+    const outbox: Outbox<Jobs> = new Outbox(store, alarm, ({ kind, payload, attempts }) =>
+      jobs[kind as keyof Jobs](context, payload as Jobs[keyof Jobs], attempts),
+    );
+    const context = open({ env: this.#env, store, alarm, outbox, sockets: this.#state });
+    this.#opened = { context, outbox, nonces: new Nonces(store) };
+    this.#tend(context).catch((error) => logFault("recovery_failed", error));
+    return this.#opened;
+  }
+
+  #tend(context: Context): Promise<void> {
+    return this.#store.commit(() => this.#definition.tend?.(context));
+  }
+
+  #handle(
+    { context, nonces, outbox }: Opened<Context, Jobs>,
+    operation: Names,
+    envelope: Envelope,
+    input: unknown,
+  ) {
+    const { credential, origin, relayed = false } = envelope;
+    const caller = this.#definition.authenticate(context, credential);
+    const nonce = "nonce" in credential ? credential.nonce : undefined;
+    const nonceKey = nonce && `${caller.id}:${nonce}`;
+    if (nonceKey) nonces.check(nonceKey);
+
+    const { role } = declarationOf(operation);
+    if (!mayRun(role, caller.role)) {
+      throw new Refusal(
+        "forbidden",
+        `${operation} needs the ${role} role, and this caller's is ${caller.role}.`,
+      );
+    }
+    const call = new Call(caller, origin, nonce);
+    outbox.deferring = relayed;
+    try {
+      const outcome = this.#definition.handlers[operation](context, input as Input<Names>, call);
+      if (nonceKey && call.trace === "nonce") nonces.spend(nonceKey);
+      if (call.trace !== "none") this.#definition.acted?.(context, caller);
+      return outcome;
+    } finally {
+      outbox.deferring = false;
+    }
+  }
+}

@@ -1,0 +1,17 @@
+import { getTableColumns, type SQL, sql, type Table } from "drizzle-orm";
+import { customType } from "drizzle-orm/sqlite-core";
+
+export const bytes = customType<{ data: Uint8Array; driverData: ArrayBuffer }>({
+  dataType: () => "blob",
+  fromDriver: (stored) => new Uint8Array(stored),
+});
+
+/** A placeholder for each named column (by default, all), for a statement that is prepared once. */
+export function placeholders<Of extends Table, Name extends keyof Of["$inferSelect"] & string>(
+  table: Of,
+  names = Object.keys(getTableColumns(table)) as Name[],
+): Record<Name, SQL> {
+  const columns = getTableColumns(table);
+  const entries = names.map((name) => [name, sql`${sql.param(sql.placeholder(name), columns[name])}`]);
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,132 @@
+import { eq } from "drizzle-orm";
+import { type DrizzleSqliteDODatabase, drizzle } from "drizzle-orm/durable-sqlite";
+import { migrate } from "drizzle-orm/durable-sqlite/migrator";
+import { logFault } from "./log.ts";
+import { settings } from "./schema.ts";
+
+export type Database = DrizzleSqliteDODatabase;
+export type Migrations = Parameters<typeof migrate>[1];
+
+/** An object's database and clock. Every change goes through `commit`. */
+export class Store {
+  readonly db: Database;
+  readonly #storage: DurableObjectStorage;
+  #queue: (() => void)[] = [];
+  #effects: (() => void)[] = [];
+  #undos: (() => void)[] = [];
+
+  constructor(storage: DurableObjectStorage) {
+    this.#storage = storage;
+    this.db = drizzle(storage);
+  }
+
+  now(): number {
+    return Date.now();
+  }
+
+  hasSchema(): boolean {
+    return this.#storage.sql.exec("SELECT 1 FROM sqlite_master WHERE name = 'settings'").toArray().length > 0;
+  }
+
+  migrate(migrations: Migrations): Promise<void> {
+    return migrate(this.db, migrations);
+  }
+
+  /**
+   * Runs `work` in a transaction of its own. Commits that queue up together share one disk sync, and
+   * the platform lets no answer or request leave the object before that sync is done.
+   */
+  commit<Value>(work: () => Value): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      const waiting = this.#queue.push(() => {
+        try {
+          resolve(this.#transact(work));
+        } catch (error) {
+          reject(error);
+        }
+      });
+      if (waiting === 1) setTimeout(() => this.#drain(), 0);
+    });
+  }
+
+  /** Inside a commit: runs once the transaction has succeeded. */
+  afterCommit(effect: () => void): void {
+    this.#effects.push(effect);
+  }
+
+  /** Inside a commit: puts memory back in step with the database if the transaction fails. */
+  onRollback(undo: () => void): void {
+    this.#undos.push(undo);
+  }
+
+  read<Value>(key: string): Value | undefined {
+    return this.db.select().from(settings).where(eq(settings.key, key)).get()?.value as Value | undefined;
+  }
+
+  write(key: string, value: unknown): void {
+    this.db
+      .insert(settings)
+      .values({ key, value })
+      .onConflictDoUpdate({ target: settings.key, set: { value } })
+      .run();
+  }
+
+  #drain(): void {
+    const queue = this.#queue;
+    this.#queue = [];
+    for (const run of queue) run();
+  }
+
+  #transact<Value>(work: () => Value): Value {
+    this.#effects = [];
+    this.#undos = [];
+    let value: Value;
+    try {
+      value = this.#storage.transactionSync(work);
+    } catch (error) {
+      for (const undo of this.#undos.reverse()) undo();
+      throw error;
+    }
+    for (const effect of this.#effects) {
+      try {
+        effect();
+      } catch (error) {
+        logFault("effect_failed", error);
+      }
+    }
+    return value;
+  }
+}
+
+/** A value derived from the database, loaded on first use. */
+export class Cached<Value> {
+  readonly #store: Store;
+  readonly #load: () => Value;
+  #value: Value | undefined;
+
+  constructor(store: Store, load: () => Value) {
+    this.#store = store;
+    this.#load = load;
+  }
+
+  get(): Value {
+    this.#value ??= this.#load();
+    return this.#value;
+  }
+
+  /** The value, to be changed in step with the current commit. It is loaded afresh if that fails. */
+  edit(): Value {
+    this.#store.onRollback(this.#forget);
+    return this.get();
+  }
+
+  /** The current commit has changed what the value derives from. */
+  invalidate(): void {
+    this.#store.onRollback(this.#forget);
+    this.#forget();
+  }
+
+  readonly #forget = (): void => {
+    this.#value = undefined;
+  };
+}

@@ -1,0 +1,97 @@
+CREATE TABLE `entries` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`task` integer NOT NULL,
+	`seq` integer NOT NULL,
+	`sealed` blob NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `entries_by_task` ON `entries` (`task`,`seq`);--> statement-breakpoint
+CREATE TABLE `evidence` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`roots` text NOT NULL,
+	`line` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `peers` (
+	`id` text PRIMARY KEY NOT NULL,
+	`list` text,
+	`listed_at` integer,
+	`name` text,
+	`url` text,
+	`keys` text,
+	`token` text
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE UNIQUE INDEX `peers_by_name` ON `peers` (`name`) WHERE name IS NOT NULL;--> statement-breakpoint
+CREATE TABLE `pushes` (
+	`task` integer NOT NULL,
+	`id` text NOT NULL,
+	`sent_seq` integer NOT NULL,
+	`sealed` blob NOT NULL,
+	PRIMARY KEY(`task`, `id`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `tallies` (
+	`key` text PRIMARY KEY NOT NULL,
+	`tally` text NOT NULL
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `tasks` (
+	`n` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`role` text NOT NULL,
+	`peer` text NOT NULL,
+	`counted_as` text,
+	`context_id` text,
+	`skill` text,
+	`trust` text,
+	`created_at` integer NOT NULL,
+	`state` text NOT NULL,
+	`state_seq` integer NOT NULL,
+	`status_at` integer NOT NULL,
+	`phase` text,
+	`listed_at` integer,
+	`kept_since` integer,
+	`public_call` integer NOT NULL,
+	`content_bytes` integer NOT NULL,
+	`spilled` integer NOT NULL,
+	`notes` text NOT NULL,
+	`facts` text NOT NULL,
+	`opening` blob,
+	`closing` blob
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `tasks_by_id` ON `tasks` (`id`,`role`);--> statement-breakpoint
+CREATE INDEX `tasks_by_caller` ON `tasks` (`peer`,`listed_at`,`n`,`state`) WHERE listed_at IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `tasks_by_context` ON `tasks` (`context_id`) WHERE context_id IS NOT NULL AND peer <> 'anonymous';--> statement-breakpoint
+CREATE INDEX `tasks_open` ON `tasks` (`n`) WHERE phase <> 'running';--> statement-breakpoint
+CREATE INDEX `tasks_waiting` ON `tasks` (`phase`,`peer`) WHERE phase = 'held' OR phase = 'slow';--> statement-breakpoint
+CREATE INDEX `tasks_by_age` ON `tasks` (`public_call`,`kept_since`) WHERE kept_since IS NOT NULL;--> statement-breakpoint
+CREATE TABLE `tokens` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`role` text NOT NULL,
+	`name` text NOT NULL,
+	`created_at` integer NOT NULL
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE UNIQUE INDEX `tokens_by_name` ON `tokens` (`role`,`name`);--> statement-breakpoint
+CREATE TABLE `jobs` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`lane` text NOT NULL,
+	`kind` text NOT NULL,
+	`due_at` integer,
+	`attempts` integer NOT NULL,
+	`payload` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `jobs_by_lane` ON `jobs` (`lane`);--> statement-breakpoint
+CREATE INDEX `jobs_by_due_time` ON `jobs` (`due_at`) WHERE due_at IS NOT NULL;--> statement-breakpoint
+CREATE TABLE `nonces` (
+	`key` text PRIMARY KEY NOT NULL,
+	`expires_at` integer NOT NULL
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `settings` (
+	`key` text PRIMARY KEY NOT NULL,
+	`value` text NOT NULL
+) WITHOUT ROWID;

@@ -1,0 +1,62 @@
+// How a requester reaches a provider, whatever and wherever that is.
+import type { Message, SendResponse, Task } from "../protocol/a2a.ts";
+import { MIB, toText } from "../protocol/bytes.ts";
+import { outcomeOfResponse } from "../protocol/outcome.ts";
+import { Refusal } from "../protocol/refusal.ts";
+import { MINUTE_MS } from "../protocol/time.ts";
+import { guardedFetch, type Outbound, readBody } from "./guarded-fetch.ts";
+
+/** Each method throws `NoAnswer` if it is worth trying again, and a `Refusal` if it is not. */
+export interface Link {
+  send(message: Message, waitForResult: boolean): Promise<SendResponse>;
+  get(id: string, historyLength?: number): Promise<Task>;
+  cancel(id: string): Promise<Task>;
+  /** Absent if the provider cannot push to this node. */
+  subscribe?(id: string, afterSeq: number): Promise<unknown>;
+}
+
+export class NoAnswer extends Error {
+  /** False only if the request certainly never arrived. */
+  readonly mayHaveArrived: boolean;
+
+  constructor(message: string, mayHaveArrived: boolean) {
+    super(message);
+    this.mayHaveArrived = mayHaveArrived;
+  }
+}
+
+/** A full task, with room for its envelope. */
+const MAX_ANSWER_BYTES = 17 * MIB;
+
+export interface Answer {
+  status: number;
+  body: Uint8Array;
+}
+
+/** One exchange with another node or agent. Only a 2xx or a 4xx counts as its answer. */
+export async function exchange(
+  request: Omit<Outbound, "timeoutMs"> & { timeoutMs?: number },
+  maxBytes = MAX_ANSWER_BYTES,
+): Promise<Answer> {
+  const { host } = new URL(request.url);
+  const fetched = await guardedFetch({ timeoutMs: MINUTE_MS, ...request }, async (response) => ({
+    status: response.status,
+    body: await readBody(response, maxBytes),
+  }));
+  if ("failure" in fetched) {
+    if (fetched.failure === "result_too_large")
+      throw new Refusal("bad_answer", `The answer from ${host} is too large.`);
+    throw new NoAnswer(`No answer from ${host} (${fetched.failure}).`, fetched.failure !== "unreachable");
+  }
+  const { status, body } = fetched.value;
+  if (status >= 300 && status < 400) throw new Refusal("bad_answer", `${host} answered with a redirect.`);
+  if (status < 500 && status !== 429) return fetched.value;
+  // A proxy's 503 proves that the request was not taken. A node's own, which is JSON, does not.
+  const turnedAway =
+    outcomeOfResponse(status, "").effect === "UNAVAILABLE" && !toText(body).includes("anet.reason");
+  throw new NoAnswer(`${host} answered HTTP ${status}.`, !turnedAway);
+}
+
+/** The refusal for a 4xx whose body says nothing that A2A defines. */
+export const refusalOfStatus = (status: number, url: string): Refusal =>
+  new Refusal(status === 401 ? "unauthorized" : "forbidden", `${new URL(url).host} answered HTTP ${status}.`);

@@ -1,0 +1,40 @@
+import { callObject } from "../../durable-objects/runtime/call-object.ts";
+import { mayRun, type Wait } from "../operations/declare.ts";
+import { declarationOf, type Input, type OperationName, type Output } from "../operations/index.ts";
+import type { Task } from "../protocol/a2a.ts";
+import { unauthorized } from "../protocol/refusal.ts";
+import { isTerminal, stateOf } from "../protocol/task-state.ts";
+import { validate } from "../protocol/validate.ts";
+import type { Session } from "./request.ts";
+import { keyOf, watchTask } from "./watch.ts";
+
+/** Runs an operation for any transport: checks the input, asks the object, and holds the wait if it has one. */
+export async function execute<Name extends OperationName>(
+  session: Session,
+  name: Name,
+  given: unknown,
+): Promise<Output<Name>> {
+  const { role, input: schema, wait } = declarationOf(name);
+  if (session.envelope.credential.kind === "anonymous" && !mayRun(role, "anonymous")) throw unauthorized();
+  const input = validate(schema, given) as Input<Name>;
+  const output = await callObject(session.env, session.objectName, name, session.envelope, input);
+  return wait ? (awaitTask(session, output as Task, wait(input)) as Promise<Output<Name>>) : output;
+}
+
+async function awaitTask(session: Session, task: Task, { ms, done, historyLength }: Wait): Promise<Task> {
+  if (ms === 0 || isTerminal(stateOf(task)) || done(task)) return task;
+  let changed = false;
+  for await (const frame of watchTask(session, task, ms)) {
+    changed = true;
+    if (done(frame)) break;
+  }
+  if (!changed) return task;
+  // What the operation kept from its caller stays kept.
+  const withoutContent = !task.history && !task.metadata?.["anet.history_omitted"];
+  const asNode = { ...session.envelope, credential: { kind: "node" } } as const;
+  return callObject(session.env, session.objectName, "task.read", asNode, {
+    ...keyOf(task),
+    history: historyLength,
+    withoutContent,
+  });
+}

@@ -1,0 +1,33 @@
+import type { Env } from "../../durable-objects/runtime/env.ts";
+import { KEY_PATTERN } from "../protocol/crypto.ts";
+import { type Health, secretFingerprint } from "../protocol/health.ts";
+import { Refusal } from "../protocol/refusal.ts";
+import { isoTime } from "../protocol/time.ts";
+import { VERSION } from "../protocol/version.ts";
+
+const SECRETS = ["POSTERN_NODE_SECRET", "POSTERN_ADMIN_KEY"] as const;
+
+/** Why the node cannot serve, if it cannot. */
+export function misconfiguration(env: Env): Refusal | undefined {
+  const wrong = SECRETS.filter((name) => !KEY_PATTERN.test(env[name] ?? ""));
+  if (wrong.length > 0) {
+    const remedy = "Run `postern init`, then the `wrangler deploy` line that it prints.";
+    return new Refusal(
+      "unavailable",
+      `This node lacks a valid ${wrong.join(" and ")}, so it serves nothing. ${remedy}`,
+    );
+  }
+  if (env.POSTERN_PUBLIC_ORIGIN && !/^https?:$/.test(URL.parse(env.POSTERN_PUBLIC_ORIGIN)?.protocol ?? "")) {
+    return new Refusal("unavailable", "POSTERN_PUBLIC_ORIGIN must be like https://postern.example.com.");
+  }
+  return undefined;
+}
+
+export const healthOf = (env: Env): Health => ({
+  status: "ok",
+  version: VERSION,
+  secret_fingerprint: secretFingerprint(env.POSTERN_NODE_SECRET),
+  admin_key: env.POSTERN_ADMIN_KEY,
+  local: Boolean(env.POSTERN_LOCAL),
+  time: isoTime(Date.now()),
+});
