@@ -1,6 +1,6 @@
 // An agent is named by its AID, its URL, or its name in this home.
 import { fetchCard } from "../client/agent.ts";
-import { AID_PATTERN, agentUrl } from "../protocol/ids.ts";
+import { AID_PATTERN, agentUrl, aidInUrl } from "../protocol/ids.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { homeIdentities, identityNamed, identityWithAid } from "./home.ts";
 import { chooseNode, originOf } from "./nodes.ts";
@@ -14,7 +14,7 @@ type Located = { aid: string; url?: string } | { aid?: undefined; url: string };
 function locate(agent: string): Located {
   const url = /^https?:\/\//i.test(agent) ? URL.parse(agent) : null;
   if (url) {
-    const aid = url.pathname.split("/").find((segment) => AID_PATTERN.test(segment));
+    const aid = aidInUrl(url);
     return aid ? { aid, url: url.href } : { url: url.href };
   }
   const known = AID_PATTERN.test(agent) ? identityWithAid(agent) : identityNamed(agent);

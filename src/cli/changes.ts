@@ -1,3 +1,4 @@
+import type { Output } from "../operations/index.ts";
 import type { ConfigChange } from "../protocol/config-rules.ts";
 import { counted, oneLine, print } from "./output.ts";
 import type { IdentitySession } from "./session.ts";
@@ -11,10 +12,11 @@ export const describeChanges = (changes: ConfigChange[]): string[] =>
 export async function confirmAndApply(
   me: IdentitySession,
   title: string,
-  apply: (dryRun: boolean) => Promise<{ changes: ConfigChange[] }>,
+  apply: (dryRun: boolean) => Promise<Output<"config.apply">>,
 ): Promise<void> {
   const planned = await apply(true);
   if (planned.changes.length === 0) return print(planned, () => "Nothing to change.");
-  await me.confirm([title, ...describeChanges(planned.changes)]);
+  const loss = planned.expiring > 0 ? [`This deletes the content of ${counted(planned.expiring, "ended task")} at once.`] : [];
+  await me.confirm([title, ...describeChanges(planned.changes), ...loss]);
   print(await apply(false), ({ changes }) => `Made ${counted(changes.length, "change")}, live from now.`);
 }

@@ -150,7 +150,8 @@ export async function serveDetached(port?: number): Promise<string> {
 export async function stopLocalNode(): Promise<boolean> {
   const held = readClaim();
   if (!held || !(await runningOrigin())) return false;
-  if (!signal(held.pid, "SIGTERM")) signal(held.workerd, "SIGKILL");
+  signal(held.pid, "SIGTERM");
+  signal(held.workerd, "SIGKILL");
   const deadline = Date.now() + STOP_TIMEOUT_MS;
   while (!(await isPortFree(Number(readSettings().local_port)))) {
     if (Date.now() > deadline) throw new Refusal("conflict", `Process ${held.pid} did not stop.`);

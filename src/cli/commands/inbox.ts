@@ -76,7 +76,8 @@ export function inboxCommands(program: Command): void {
     .description("Complete a task that you were sent, which signs its receipt")
     .argument("<task>")
     .argument("[text]", "a last message")
-    .action((id: string, text: string | undefined) =>
-      answer(id, { text, state: "completed", role: "provider" }),
+    .addOption(sideOption())
+    .action((id: string, text: string | undefined, side: { role?: TaskRole }) =>
+      answer(id, { text, state: "completed", ...side }),
     );
 }

@@ -65,6 +65,7 @@ async function checkChain(folder: string, { head, hub }: { head?: string; hub?: 
       "that what the records say is true.",
     ],
   };
+  // A key history has no event that ends an identity, so one that verifies is active.
   const state = "ACTIVE";
   print({ verified: true, aid, length: size, head_id, root, state, keys, ...findings }, () => [
     "The chain is verified.",
@@ -93,7 +94,7 @@ export function receiptReport({ claims, covered }: Checked, hub?: string) {
     proved: [
       `the provider signed that this task ended as ${claims.state}.`,
       ...(covered.length > 0
-        ? [`the ${covered.join(", ")} in this task: exactly what the provider signed.`]
+        ? [`the provider signed exactly the ${new Intl.ListFormat("en").format(covered)} in this task.`]
         : []),
     ],
     not_proved: [

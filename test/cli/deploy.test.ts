@@ -1,0 +1,106 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "smol-toml";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { type LocalNode, startLocalNode } from "../../src/local/local-node.ts";
+import { PACKAGE_ROOT } from "../../src/local/package.ts";
+import { bundleWorker } from "../../src/local/worker-bundle.ts";
+import { Shell } from "./shell.ts";
+import type { Account } from "./stand-in-wrangler.ts";
+
+const shell = new Shell();
+Object.assign(shell.env, {
+  ACCOUNT_DIR: shell.dir,
+  POSTERN_WRANGLER: join(import.meta.dirname, "stand-in-wrangler.ts"),
+  WRANGLER_SEND_METRICS: "false",
+});
+const read = (path: string) => readFileSync(join(shell.dir, path), "utf8");
+const account = (): Account => JSON.parse(read("account.json"));
+
+/** What the stand-in "deploys": the real Worker, on the folder's secrets. */
+let node: LocalNode;
+
+beforeAll(async () => {
+  await shell.out("postern init site");
+  node = await startLocalNode({
+    root: PACKAGE_ROOT,
+    script: await bundleWorker(PACKAGE_ROOT),
+    stateDir: join(shell.dir, "state"),
+    port: 0,
+    variables: JSON.parse(read("site/secrets.json")),
+  });
+});
+afterAll(async () => {
+  await node.stop();
+  await shell.close();
+});
+
+describe("init", () => {
+  it("writes secrets that are owner-only, ignored by git and never made again", async () => {
+    const secrets = read("site/secrets.json");
+    expect(statSync(join(shell.dir, "site/secrets.json")).mode & 0o077).toBe(0);
+    await shell.out("cd site && git init -q && git check-ignore secrets.json");
+    expect((await shell.json("cd site && postern init")).deploy).toContain(
+      "deploy --secrets-file secrets.json",
+    );
+    expect(read("site/secrets.json")).toBe(secrets);
+  });
+
+  it("refreshes the package's keys in the config, and keeps the operator's", async () => {
+    const edited = read("site/wrangler.toml").replace('name = "postern"', 'name = "mine"\naccount_id = "1"');
+    shell.write("site/wrangler.toml", edited.replace("IDENTITY", "OUTDATED"));
+    await shell.out("postern init site");
+    expect(parse(read("site/wrangler.toml"))).toEqual({
+      ...parse(readFileSync(join(PACKAGE_ROOT, "wrangler.toml"), "utf8")),
+      name: "mine",
+      account_id: "1",
+      main: join(PACKAGE_ROOT, "src/worker.ts"),
+    });
+  });
+
+  it("leaves another project's config alone", async () => {
+    shell.write("wrangler.toml", 'name = "theirs"');
+    expect(await shell.run("postern init .")).toMatchObject({ status: 1 });
+    expect(read("wrangler.toml")).toBe('name = "theirs"');
+  });
+});
+
+describe("deploy", () => {
+  it("builds with the real Wrangler in a dry run", async () => {
+    const { status, stderr } = await shell.run("postern deploy site --dry-run --domain agents.example.com", {
+      POSTERN_WRANGLER: undefined,
+    });
+    expect(stderr).toMatch(/env\.IDENTITY.*env\.POSTERN_PUBLIC_ORIGIN/s);
+    expect(status).toBe(0);
+  });
+
+  it("does nothing when Wrangler cannot say whether the node exists", async () => {
+    shell.write("account.json", { loggedIn: false, url: node.origin, deploys: [] });
+    expect(await shell.run("postern deploy site")).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("login"),
+    });
+  });
+
+  it("sends the secrets once, checks the node, and makes it the home's", async () => {
+    shell.write("account.json", { ...account(), loggedIn: true });
+    expect(await shell.json("postern deploy site")).toMatchObject({ node: node.origin, ok: true });
+    expect((await shell.json("postern id new first")).url).toContain(node.origin);
+    await shell.out("postern deploy site");
+    expect(account().deploys.map(({ sent }) => sent)).toEqual([
+      ["POSTERN_NODE_SECRET", "POSTERN_ADMIN_KEY"],
+      [],
+    ]);
+  });
+
+  it("refuses to replace a live node's secret, whether or not it knows the address", async () => {
+    const before = account();
+    for (const line of ["postern deploy other", "POSTERN_HOME=elsewhere postern deploy"]) {
+      expect(await shell.run(line)).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining("already has a node secret"),
+      });
+    }
+    expect(account()).toEqual(before);
+  });
+});
