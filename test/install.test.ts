@@ -1,6 +1,6 @@
 import { cpSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { serveDigest } from "../examples/digest-service.ts";
 import { PACKAGE_ROOT } from "../src/local/package.ts";
 import { Shell, serving } from "./cli/shell.ts";
@@ -30,11 +30,11 @@ const task = await new Agent(process.argv[2] as string).call("text.digest", { te
 task.nonsense;
 console.log(stateOf(task));`;
 
-describe.each(["npm pack", "a git URL"] as const)("installed from %s", (source) => {
+describe.concurrent.each(["npm pack", "a git URL"] as const)("installed from %s", (source) => {
   it.for(["globally", "in a project"])(
     "%s, it runs the main job",
     { timeout: INSTALL_TIMEOUT_MS },
-    async (place) => {
+    async (place, { onTestFinished }) => {
       const global = place === "globally";
       const shell = new Shell(global ? "prefix/bin/postern" : "node_modules/.bin/postern");
       onTestFinished(() => shell.close());

@@ -16,7 +16,10 @@ export async function confirmAndApply(
 ): Promise<void> {
   const planned = await apply(true);
   if (planned.changes.length === 0) return print(planned, () => "Nothing to change.");
-  const loss = planned.expiring > 0 ? [`This deletes the content of ${counted(planned.expiring, "ended task")} at once.`] : [];
+  const loss =
+    planned.expiring > 0
+      ? [`This deletes the content of ${counted(planned.expiring, "ended task")} at once.`]
+      : [];
   await me.confirm([title, ...describeChanges(planned.changes), ...loss]);
   print(await apply(false), ({ changes }) => `Made ${counted(changes.length, "change")}, live from now.`);
 }

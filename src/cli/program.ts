@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { VERSION } from "../local/package.ts";
+import { VERSION } from "../protocol/version.ts";
 import { globals } from "./arguments.ts";
 import { auditCommands } from "./commands/audit.ts";
 import { cardCommands } from "./commands/card.ts";

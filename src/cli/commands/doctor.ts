@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { fetchCard } from "../../client/agent.ts";
-import { VERSION } from "../../local/package.ts";
 import { type Config, config } from "../../protocol/config.ts";
 import { configChanges } from "../../protocol/config-rules.ts";
 import type { Health } from "../../protocol/health.ts";
@@ -9,6 +8,7 @@ import { agentUrl } from "../../protocol/ids.ts";
 import { notVerified, Refusal } from "../../protocol/refusal.ts";
 import { MAX_SKEW_MS } from "../../protocol/signed-request.ts";
 import { SECOND_MS } from "../../protocol/time.ts";
+import { VERSION } from "../../protocol/version.ts";
 import { globals } from "../arguments.ts";
 import { describeChanges } from "../changes.ts";
 import { adminKeyPath, homeIdentities, homePath, identityNamed } from "../home.ts";
