@@ -46,14 +46,16 @@ export async function runningOrigin(): Promise<string | undefined> {
   return answer?.secret_fingerprint === secretFingerprint(POSTERN_NODE_SECRET) ? origin : undefined;
 }
 
+/** A dead process that nobody has reaped still takes signals, so the port or the claim's age must agree. */
+async function isHeld({ pid, workerd }: z.infer<typeof claim>): Promise<boolean> {
+  if (workerd) return signal(workerd, 0) && !(await isLocalPortFree());
+  return signal(pid, 0) && Date.now() - statSync(claimPath()).mtimeMs < START_TIMEOUT_MS;
+}
+
 /** Two runtimes on one state folder would fork its evidence chains. */
-function claimState(): void {
+async function claimState(): Promise<void> {
   const held = readClaim();
-  if (held) {
-    const starting = !held.workerd && Date.now() - statSync(claimPath()).mtimeMs < START_TIMEOUT_MS;
-    const alive = signal(held.pid, 0) && (starting || signal(held.workerd, 0));
-    if (!alive) rmSync(claimPath(), { force: true });
-  }
+  if (held && !(await isHeld(held)) && readClaim()?.pid === held.pid) rmSync(claimPath(), { force: true });
   if (createPrivate(claimPath(), asJson({ pid: process.pid }))) return;
   throw new Refusal(
     "conflict",
@@ -68,6 +70,8 @@ export async function isPortFree(port: number): Promise<boolean> {
   if (free) await once(probe.close(), "close");
   return free;
 }
+
+const isLocalPortFree = () => isPortFree(readSettings().local_port ?? DEFAULT_PORT);
 
 /** The port is part of every identity's URL, so only a first start settles for any free one. */
 async function choosePort(asked: number | undefined): Promise<number> {
@@ -114,7 +118,7 @@ async function startRuntime(port: number) {
 
 /** Serves from this process until a signal ends it, upon which Miniflare takes workerd down. */
 export async function serveHere(port?: number): Promise<string> {
-  claimState();
+  await claimState();
   process.on("exit", () => readClaim()?.pid === process.pid && rmSync(claimPath()));
   const { origin, workerd } = await startRuntime(await choosePort(port));
   changeSettings({ node: LOCAL, local_port: Number(new URL(origin).port) });
@@ -153,7 +157,7 @@ export async function stopLocalNode(): Promise<boolean> {
   signal(held.pid, "SIGTERM");
   signal(held.workerd, "SIGKILL");
   const deadline = Date.now() + STOP_TIMEOUT_MS;
-  while (!(await isPortFree(Number(readSettings().local_port)))) {
+  while (!(await isLocalPortFree())) {
     if (Date.now() > deadline) throw new Refusal("conflict", `Process ${held.pid} did not stop.`);
     await sleep(20);
   }
