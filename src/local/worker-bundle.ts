@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { build } from "esbuild";
 
 /** The Worker as one module. `root` is the package's folder. */
-export async function bundleWorker(root: string): Promise<string> {
+export async function bundleWorker(root: string, entry = "src/worker.ts"): Promise<string> {
   const { outputFiles } = await build({
-    entryPoints: [join(root, "src/worker.ts")],
+    entryPoints: [join(root, entry)],
     absWorkingDir: root,
     bundle: true,
     write: false,

@@ -17,7 +17,14 @@ import type { JsonObject } from "../../src/protocol/json.ts";
 
 export const ROOT = join(import.meta.dirname, "../..");
 
-let bundled: Promise<string> | undefined;
+const bundles = new Map<string, Promise<string>>();
+
+interface Build {
+  /** The Worker's entry point, from the root. */
+  entry?: string;
+  /** `sql` and `evict` need this; a benchmark turns it off, since it wraps every object. */
+  inspectable?: boolean;
+}
 
 export interface TestIdentity extends IdentityClient {
   aid: string;
@@ -36,9 +43,11 @@ export class TestNode {
   readonly logs: string[] = [];
   readonly variables: Record<string, string>;
   origin = "";
+  readonly #build: Build;
   #running: LocalNode | undefined;
 
-  private constructor(variables: Record<string, string>) {
+  private constructor(variables: Record<string, string>, build: Build) {
+    this.#build = build;
     const secrets = {
       POSTERN_NODE_SECRET: randomSecret(),
       POSTERN_ADMIN_KEY: createSigner(this.adminKey).publicKey,
@@ -46,8 +55,8 @@ export class TestNode {
     this.variables = { ...secrets, ...variables };
   }
 
-  static async start(variables: Record<string, string> = {}): Promise<TestNode> {
-    const node = new TestNode(variables);
+  static async start(variables: Record<string, string> = {}, build: Build = {}): Promise<TestNode> {
+    const node = new TestNode(variables, build);
     await node.resume();
     return node;
   }
@@ -79,14 +88,16 @@ export class TestNode {
 
   /** Starts the node on the port and state that it had. */
   async resume(): Promise<void> {
-    bundled ??= bundleWorker(ROOT);
+    const { entry = "src/worker.ts", inspectable = true } = this.#build;
+    const bundled = bundles.get(entry) ?? bundleWorker(ROOT, entry);
+    bundles.set(entry, bundled);
     this.#running = await startLocalNode({
       root: ROOT,
       script: await bundled,
       stateDir: this.stateDir,
       port: this.origin ? Number(new URL(this.origin).port) : 0,
       variables: this.variables,
-      inspectable: true,
+      inspectable,
       log: (line) => this.logs.push(line),
     });
     this.origin = this.#running.origin;

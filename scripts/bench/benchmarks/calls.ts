@@ -1,0 +1,65 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { anonymous } from "../../../src/client/index.ts";
+import { startLocalNode } from "../../../src/local/local-node.ts";
+import { bundleWorker } from "../../../src/local/worker-bundle.ts";
+import { KIB } from "../../../src/protocol/bytes.ts";
+import { TestNode } from "../../../test/support/node.ts";
+import { callsPerSecond, type Load } from "../load.ts";
+import { type Benchmark, type Figures, interleaved } from "../measure.ts";
+import { echoProvider } from "../our-node.ts";
+import { startProcess } from "../processes.ts";
+import { rowsPerCall } from "../rows.ts";
+
+const ROUNDS = 5;
+
+type Shape = Pick<Load, "connections" | "calls" | "textBytes">;
+
+/** By the suffix of their figures. */
+const SHAPES: Record<string, Shape> = {
+  "": { connections: 32, calls: 3000 },
+  _1_connection: { connections: 1, calls: 1000 },
+  _32_kib: { connections: 32, calls: 600, textBytes: 32 * KIB },
+};
+
+async function startSdkObject(echoUrl: string, stateDir: string) {
+  const root = join(import.meta.dirname, "../peers");
+  const script = await bundleWorker(root, "sdk-object.worker.ts");
+  return startLocalNode({ root, script, stateDir, port: 0, variables: { ECHO_URL: echoUrl } });
+}
+
+export default {
+  description: "capability calls a second, beside the official SDK with a durable store",
+  async run() {
+    const scratch = mkdtempSync(join(tmpdir(), "postern-bench-"));
+    const echo = await startProcess("echo.ts");
+    const node = await TestNode.start({}, { inspectable: false });
+    const sqlite = await startProcess("sdk-sqlite.ts", echo.url, join(scratch, "tasks.db"));
+    const object = await startSdkObject(echo.url, scratch);
+    try {
+      const { target } = await echoProvider(node, echo.url);
+      const compare = (rounds: number, shape: Shape) =>
+        interleaved(rounds, {
+          postern: () => callsPerSecond({ ...target, ...shape }),
+          sqlite: () => callsPerSecond({ url: sqlite.url, credentials: anonymous, ...shape }),
+          object: () => callsPerSecond({ url: `${object.origin}/`, credentials: anonymous, ...shape }),
+        });
+      await compare(1, { connections: 32, calls: 3000 });
+
+      const figures: Figures = {};
+      for (const [suffix, shape] of Object.entries(SHAPES)) {
+        const rates = await compare(ROUNDS, shape);
+        figures[`postern${suffix}`] = rates.postern;
+        figures[`sdk_sqlite${suffix}`] = rates.sqlite;
+        figures[`sdk_object${suffix}`] = rates.object;
+        figures[`over_sdk_sqlite${suffix}`] = rates.postern / rates.sqlite;
+        figures[`over_sdk_object${suffix}`] = rates.postern / rates.object;
+      }
+      return { ...figures, rows_per_call: await rowsPerCall(echo.url) };
+    } finally {
+      await Promise.all([echo.stop(), node.stop(), sqlite.stop(), object.stop()]);
+      rmSync(scratch, { recursive: true });
+    }
+  },
+} satisfies Benchmark;
