@@ -2,7 +2,8 @@
 import { eq } from "drizzle-orm";
 import { requireRemoteCard } from "../../src/outbound/remote-card.ts";
 import { AID_PATTERN, agentUrl, aidInUrl } from "../../src/protocol/ids.ts";
-import { notVerified, Refusal } from "../../src/protocol/refusal.ts";
+import { signedAddress } from "../../src/protocol/listing.ts";
+import { Refusal } from "../../src/protocol/refusal.ts";
 import { urlProblem } from "../../src/protocol/url-guard.ts";
 import { operatorReach } from "../runtime/env.ts";
 import type { Later } from "../runtime/host.ts";
@@ -42,10 +43,7 @@ async function discover(identity: Identity, reference: string, origin: string): 
   const { href } = new URL(reference);
   const { card, identity: signer } = await requireRemoteCard(href, operatorReach(identity.env));
   if (!signer) return { id: href, url: href };
-  const address = URL.parse(card.supportedInterfaces?.[0]?.url ?? "");
-  if (!address || aidInUrl(address) !== signer.aid)
-    throw notVerified("The card does not give its identity's address.");
-  return targetAt(address, signer.aid, origin);
+  return targetAt(signedAddress(card, signer), signer.aid, origin);
 }
 
 /** Acts in this commit if the agent is known, and otherwise in another, once its card has been read. */

@@ -12,6 +12,7 @@ import { Refusal } from "../../src/protocol/refusal.ts";
 import { validate } from "../../src/protocol/validate.ts";
 import { operatorReach } from "../runtime/env.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
+import { relist } from "./listing.ts";
 import { tallyKey } from "./provider/tallies.ts";
 import { type StoredSettings, saveSettings } from "./settings.ts";
 import { countExpired, planPurge } from "./tasks/retention.ts";
@@ -28,6 +29,7 @@ export function changeSettings(identity: Identity, change: Partial<StoredSetting
   const updatedAt = Math.max(store.now(), current.updatedAt + 1);
   saveSettings(store, self.get().vault, { ...current, ...change, updatedAt });
   settings.invalidate();
+  relist(identity);
 }
 
 function recordChange({ chain, self }: Identity, change: ConfigChange): void {

@@ -2,6 +2,7 @@ import type { OperationOf } from "../../src/operations/index.ts";
 import type { Handlers, Runtime } from "../runtime/host.ts";
 import { Cached } from "../runtime/store.ts";
 import { Chain } from "./chain.ts";
+import { type Hosting, loadHosting } from "./hosting.ts";
 import { loadSelf, type Self } from "./keys.ts";
 import { PeerBook } from "./peer-book.ts";
 import { Inflight } from "./provider/inflight.ts";
@@ -12,6 +13,7 @@ import { TaskTable } from "./tasks/task-table.ts";
 
 /** Each kind of job and its payload. `task` is a task's row number. */
 export interface IdentityJobs {
+  list: Record<string, never>;
   retry: { task: number };
   expire: { task: number };
   answer: { task: number; messageId: string };
@@ -26,6 +28,7 @@ export interface IdentityJobs {
 export interface Identity extends Runtime<IdentityJobs> {
   self: Cached<Self>;
   settings: Cached<Settings>;
+  hosting: Cached<Hosting>;
   chain: Chain;
   peers: PeerBook;
   tasks: TaskTable;
@@ -48,6 +51,7 @@ export function openIdentity(runtime: Runtime<IdentityJobs>): Identity {
     ...runtime,
     self,
     settings: new Cached(store, () => loadSettings(store, self.get().vault)),
+    hosting: new Cached(store, () => loadHosting(store)),
     chain: new Chain(store),
     peers: new PeerBook(store),
     tasks,

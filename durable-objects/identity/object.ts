@@ -9,6 +9,7 @@ import { auditHandlers } from "./audit.ts";
 import { authenticate } from "./authenticate.ts";
 import { configHandlers } from "./configure.ts";
 import { type Identity, type IdentityJobs, openIdentity } from "./context.ts";
+import { listingHandlers, notePresence, sendListing } from "./listing.ts";
 import { peerHandlers } from "./peers.ts";
 import { profileHandlers } from "./profile.ts";
 import { approvalHandlers } from "./provider/approvals.ts";
@@ -18,6 +19,7 @@ import { callerHandlers } from "./provider/caller-tasks.ts";
 import { recoverCalls, retryCall } from "./provider/calls.ts";
 import { pushHandlers, sendPushes } from "./provider/push.ts";
 import { receiveHandlers } from "./provider/receive.ts";
+import { recipientHandlers } from "./recipients.ts";
 import { delegateHandlers } from "./requester/delegate.ts";
 import { deliverCancel, deliverMessage } from "./requester/deliver.ts";
 import { syncHandlers, syncTask } from "./requester/sync.ts";
@@ -31,10 +33,15 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
   founding: { operation: "identity.found", absent: noSuchIdentity },
   open: openIdentity,
   authenticate,
-  acted: ({ peers }, { history }) => history && peers.pin(history),
+  acted(context, call) {
+    if (call.caller.history) context.peers.pin(call.caller.history);
+    notePresence(context, call);
+  },
   tend: recoverCalls,
   handlers: {
     ...profileHandlers,
+    ...listingHandlers,
+    ...recipientHandlers,
     ...configHandlers,
     ...peerHandlers,
     ...tokenHandlers,
@@ -49,6 +56,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...callbackHandlers,
   },
   jobs: {
+    list: sendListing,
     retry: retryCall,
     expire: expireTask,
     answer: answerTask,

@@ -7,6 +7,7 @@ import { agentUrl } from "../../src/protocol/ids.ts";
 import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { changeSettings } from "./configure.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
+import { changeHosting } from "./hosting.ts";
 import { hasKeys, saveKeys } from "./keys.ts";
 import { standingOf } from "./provider/admit.ts";
 import { saveSettings } from "./settings.ts";
@@ -25,11 +26,13 @@ export function cardOf(identity: Identity, origin: string, listed: boolean): Age
 }
 
 export const profileHandlers = {
-  "identity.found": ({ store, env, self, chain }, { keys, signing_key, profile }) => {
+  "identity.found": (identity, { keys, signing_key, profile }, { origin }) => {
+    const { store, env, self, chain } = identity;
     if (hasKeys(store)) return {};
     const history = verifyKeyHistory(keys);
     saveKeys(store, env, history, { signingKey: signing_key, contentKey: randomSecret() });
     self.invalidate();
+    changeHosting(identity, { origin });
     saveSettings(store, self.get().vault, {
       config: config.parse({}),
       profile,

@@ -1,3 +1,4 @@
+import type { DirectoryEnv } from "../../src/directory/database.ts";
 import type { ObjectKind, OperationName } from "../../src/operations/index.ts";
 import type { Result } from "../../src/protocol/refusal.ts";
 import type { Reach } from "../../src/protocol/url-guard.ts";
@@ -9,9 +10,11 @@ export interface ObjectStub {
   fetch(url: string, init: RequestInit): Promise<Response>;
 }
 
-type Bindings = { [Kind in ObjectKind as Uppercase<Kind>]: { getByName(name: string): ObjectStub } };
+type Bindings = {
+  [Kind in Exclude<ObjectKind, "directory"> as Uppercase<Kind>]: { getByName(name: string): ObjectStub };
+};
 
-export interface Env extends Bindings {
+export interface Env extends Bindings, DirectoryEnv {
   /** Wraps every identity's keys. */
   POSTERN_NODE_SECRET: string;
   /** The admin's public key. */

@@ -34,7 +34,7 @@ export interface Definition<Context, Names extends OperationName, Jobs> {
   open(runtime: Runtime<Jobs>): Context;
   authenticate(context: Context, credential: Credential): Caller;
   /** Follows a handler that acted, in its transaction. */
-  acted?(context: Context, caller: Caller): void;
+  acted?(context: Context, call: Call): void;
   /** Runs in a commit when the object wakes, and on each alarm. */
   tend?(context: Context): void;
   handlers: Handlers<Context, Names>;
@@ -144,7 +144,7 @@ export class Host<Context, Names extends OperationName, Jobs> {
     try {
       const outcome = this.#definition.handlers[operation](context, input as Input<Names>, call);
       if (nonceKey && call.trace === "nonce") nonces.spend(nonceKey);
-      if (call.trace !== "none") this.#definition.acted?.(context, caller);
+      if (call.trace !== "none") this.#definition.acted?.(context, call);
       return outcome;
     } finally {
       outbox.deferring = false;

@@ -9,7 +9,7 @@ export interface Client<Names extends OperationName> {
 }
 
 export type NodeClient = Client<NodeOperation>;
-export type IdentityClient = Client<OperationOf<"identity">>;
+export type IdentityClient = Client<OperationOf<"identity"> | OperationOf<"directory">>;
 
 const clientAt = (base: URL, credentials: Credentials): Client<OperationName> => ({
   run: (name, json, signal) => request({ method: "POST", url: `${base}${name}`, json, credentials, signal }),

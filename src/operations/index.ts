@@ -5,15 +5,19 @@ import { approvalOperations } from "./approvals.ts";
 import { auditOperations } from "./audit.ts";
 import { configOperations } from "./config.ts";
 import type { Declaration } from "./declare.ts";
+import { directoryOperations } from "./directory.ts";
 import { hubOperations } from "./hub.ts";
 import { identityOperations } from "./identity.ts";
+import { listingOperations } from "./listing.ts";
 import { taskOperations } from "./tasks.ts";
 
-/** Every operation, under the object that runs it. */
+/** Every operation, under the object that runs it. The directory's run in the Worker. */
 export const operations = {
+  directory: directoryOperations,
   hub: { ...hubOperations },
   identity: {
     ...identityOperations,
+    ...listingOperations,
     ...configOperations,
     ...accessOperations,
     ...auditOperations,
@@ -24,7 +28,7 @@ export const operations = {
 };
 
 type Operations = typeof operations;
-type Everything = Operations["hub"] & Operations["identity"];
+type Everything = Operations["directory"] & Operations["hub"] & Operations["identity"];
 
 export type ObjectKind = keyof Operations;
 export type OperationOf<Kind extends ObjectKind> = keyof Operations[Kind] & OperationName;

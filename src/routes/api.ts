@@ -14,7 +14,7 @@ async function serve(context: AppContext, objectName: string): Promise<Response>
   if (
     !declaration ||
     !isOnApi(declaration) ||
-    (declaration.object === "identity") === (objectName === THE_NODE)
+    (declaration.object !== "directory" && (declaration.object === "identity") === (objectName === THE_NODE))
   ) {
     throw new Refusal("not_found", "No such operation is at this path; /api/v1/openapi.json lists them.");
   }

@@ -1,10 +1,17 @@
 import { callObject } from "../../durable-objects/runtime/call-object.ts";
 import { mayRun, type Wait } from "../operations/declare.ts";
-import { declarationOf, type Input, type OperationName, type Output } from "../operations/index.ts";
+import {
+  declarationOf,
+  type Input,
+  type OperationName,
+  type OperationOf,
+  type Output,
+} from "../operations/index.ts";
 import type { Task } from "../protocol/a2a.ts";
 import { unauthorized } from "../protocol/refusal.ts";
 import { isTerminal, stateOf } from "../protocol/task-state.ts";
 import { validate } from "../protocol/validate.ts";
+import { runInWorker } from "./directory.ts";
 import type { Session } from "./request.ts";
 import { keyOf, watchTask } from "./watch.ts";
 
@@ -14,9 +21,11 @@ export async function execute<Name extends OperationName>(
   name: Name,
   given: unknown,
 ): Promise<Output<Name>> {
-  const { role, input: schema, wait } = declarationOf(name);
+  const { object, role, input: schema, wait } = declarationOf(name);
   if (session.envelope.credential.kind === "anonymous" && !mayRun(role, "anonymous")) throw unauthorized();
   const input = validate(schema, given) as Input<Name>;
+  if (object === "directory")
+    return runInWorker(session, name as OperationOf<"directory">, input as never) as Promise<Output<Name>>;
   const output = await callObject(session.env, session.objectName, name, session.envelope, input);
   return wait ? (awaitTask(session, output as Task, wait(input)) as Promise<Output<Name>>) : output;
 }

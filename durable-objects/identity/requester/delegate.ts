@@ -10,10 +10,11 @@ import { Refusal } from "../../../src/protocol/refusal.ts";
 import { partsOf, type Reply } from "../../../src/protocol/reply.ts";
 import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Call } from "../../runtime/caller.ts";
-import { type Target, withTarget } from "../agents.ts";
+import type { Target } from "../agents.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { evidenceName } from "../peer-book.ts";
 import { notCancelable } from "../provider/cancel.ts";
+import { withRecipient } from "../recipients.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance, openTask } from "../tasks/lifecycle.ts";
 import { checkSameRequest } from "../tasks/repeats.ts";
@@ -119,7 +120,7 @@ export function requestCancel(identity: Identity, task: StoredTask): StoredTask 
 
 export const delegateHandlers = {
   "task.delegate": (identity, request, call) =>
-    withTarget(identity, request.to, call.origin, (target) =>
+    withRecipient(identity, request.to, call.origin, (target) =>
       viewOf(identity, startTask(identity, target, request, call)),
     ),
 } satisfies IdentityHandlers;

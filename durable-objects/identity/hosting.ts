@@ -1,0 +1,32 @@
+import type { Visibility } from "../../src/protocol/listing.ts";
+import type { Store } from "../runtime/store.ts";
+import type { Identity } from "./context.ts";
+
+const HOSTING = "hosting";
+
+/** How the identity stands with its node and the node's directory. */
+export interface Hosting {
+  status: "active" | "suspended" | "removed";
+  /** It came by invite, so its operator is not the node's admin. */
+  invited: boolean;
+  /** The origin that its listed card names. */
+  origin: string;
+  visibility: Visibility;
+  /** Whether the directory has its card, or is about to. */
+  listed: boolean;
+  onlineUntil: number;
+}
+
+export const loadHosting = (store: Store): Hosting => ({
+  status: "active",
+  invited: false,
+  origin: "",
+  visibility: "auto",
+  listed: false,
+  onlineUntil: 0,
+  ...store.read<Hosting>(HOSTING),
+});
+
+export function changeHosting({ store, hosting }: Identity, change: Partial<Hosting>): void {
+  store.write(HOSTING, Object.assign(hosting.edit(), change));
+}

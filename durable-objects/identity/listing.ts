@@ -1,0 +1,76 @@
+// The identity's entry in the directory: whether it has one, and its presence.
+import { inDirectory } from "../../src/directory/database.ts";
+import { publishCard, withdrawCard } from "../../src/directory/feed.ts";
+import { PRESENCE_MS, PRESENCE_SLACK_MS } from "../../src/protocol/listing.ts";
+import { isoTime } from "../../src/protocol/time.ts";
+import type { Call } from "../runtime/caller.ts";
+import type { Settle } from "../runtime/outbox.ts";
+import type { Identity, IdentityHandlers } from "./context.ts";
+import { changeHosting } from "./hosting.ts";
+import { cardOf } from "./profile.ts";
+
+export const LISTING_LANE = "listing";
+
+function belongsInDirectory({ hosting, settings }: Identity): boolean {
+  const { status, visibility } = hosting.get();
+  if (status !== "active" || visibility === "unlisted") return false;
+  return (
+    visibility === "listed" || settings.get().inbound.public_capabilities.some((entry) => !entry.allow_only)
+  );
+}
+
+/** Follows whatever may have changed the public card. An identity that was never listed stays unheard of. */
+export function relist(identity: Identity): void {
+  const { hosting, outbox, store } = identity;
+  const [was, listed] = [hosting.get().listed, belongsInDirectory(identity)];
+  if (was !== listed) changeHosting(identity, { listed });
+  if (was || listed) outbox.schedule(LISTING_LANE, "list", {}, store.now());
+}
+
+/** Sends the entry as it stands now, so one attempt covers every change before it. */
+export async function sendListing(identity: Identity): Promise<Settle> {
+  const { listed, origin, onlineUntil } = identity.hosting.get();
+  const { aid } = identity.self.get();
+  const card = listed && cardOf(identity, origin, false);
+  await inDirectory(identity.env, (db) =>
+    card ? publishCard(db, card, onlineUntil) : withdrawCard(db, aid),
+  );
+  return () => {};
+}
+
+/** Follows each call that acted. Most only compare two numbers. */
+export function notePresence(identity: Identity, { caller: { role }, origin }: Call): void {
+  if (role !== "operator" && role !== "agent") return;
+  const hosting = identity.hosting.get();
+  if (!hosting.listed) return;
+  const lasts = identity.store.now() + PRESENCE_MS;
+  // Only the operator's signature covers the URL, so only the operator can move the card's address.
+  const moved = role === "operator" && origin !== hosting.origin;
+  if (hosting.onlineUntil >= lasts && !moved) return;
+  changeHosting(identity, { onlineUntil: lasts + PRESENCE_SLACK_MS, ...(moved && { origin }) });
+  relist(identity);
+}
+
+export const listingHandlers = {
+  "identity.publish": (identity, { visibility }) => {
+    const old = identity.hosting.get().visibility;
+    if (old !== visibility) {
+      changeHosting(identity, { visibility });
+      identity.chain.append("anet.policy.changed", { field: "visibility", old, new: visibility });
+    }
+    relist(identity);
+    return { visibility, listed: identity.hosting.get().listed };
+  },
+
+  "identity.heartbeat": (identity, _input, call) => {
+    notePresence(identity, call);
+    const { listed, onlineUntil } = identity.hosting.get();
+    return { listed, online_until: listed ? isoTime(onlineUntil) : undefined };
+  },
+
+  "identity.relist": (identity, _input, { origin }) => {
+    if (origin !== identity.hosting.get().origin) changeHosting(identity, { origin });
+    relist(identity);
+    return {};
+  },
+} satisfies IdentityHandlers;

@@ -1,0 +1,39 @@
+-- Written by hand, since drizzle cannot declare a full-text table. A blank line ends each statement.
+CREATE TABLE cards (
+  n INTEGER PRIMARY KEY,
+  -- An AID, or a stock agent's URL.
+  id TEXT NOT NULL UNIQUE,
+  -- The hub that it was pulled from and its place in that hub's feed. Empty for this node's own.
+  source TEXT NOT NULL,
+  seq INTEGER NOT NULL,
+  -- Its place in search results, which is also its rowid in `search`.
+  position INTEGER UNIQUE,
+  online_until INTEGER NOT NULL,
+  digest TEXT NOT NULL,
+  -- The key history and time under which it was signed. Null for a stock agent.
+  keys TEXT,
+  updated_at INTEGER,
+  summary TEXT NOT NULL,
+  terms TEXT NOT NULL,
+  card TEXT NOT NULL
+);
+
+CREATE INDEX cards_by_source ON cards (source, seq);
+
+CREATE VIRTUAL TABLE search USING fts5(
+  terms, content = '', contentless_delete = 1, detail = none, tokenize = "porter ascii tokenchars '+#'"
+);
+
+-- What raises an agent in the results. A signal outlives the card, and may come before it.
+CREATE TABLE signals (
+  id TEXT NOT NULL,
+  name TEXT NOT NULL,
+  points INTEGER NOT NULL,
+  PRIMARY KEY (id, name)
+) WITHOUT ROWID;
+
+-- This node's identities, by their last change. One with no card of this node's has been withdrawn.
+CREATE TABLE feed (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE);
+
+-- Changes with each rebuild, which tells other nodes that their cursors may have missed a withdrawal.
+CREATE TABLE epoch AS SELECT lower(hex(randomblob(8))) AS epoch;

@@ -1,0 +1,3 @@
+import schema from "./0000_schema.sql";
+
+export default [schema];

@@ -1,0 +1,89 @@
+// Reading the index.
+import type { Input, Output } from "../operations/index.ts";
+import type { AgentCard } from "../protocol/card.ts";
+import { type Listing, PRESENCE_MS, PRESENCE_SLACK_MS } from "../protocol/listing.ts";
+import { HOUR_MS } from "../protocol/time.ts";
+import { exactTerm, KIND, queryWords } from "./terms.ts";
+
+type Query = Input<"directory.find">;
+
+interface Marks {
+  source: string | null;
+  online_until: number | null;
+  official: number;
+}
+
+const isOfficial = (id: string) =>
+  `EXISTS (SELECT 1 FROM signals WHERE signals.id = ${id} AND name = 'official') AS official`;
+
+export const marksOf = ({ source, online_until, official }: Marks) => ({
+  official: official === 1,
+  online: (online_until ?? 0) > Date.now(),
+  hub: source || undefined,
+});
+
+const anyOf = (terms: string[]) => `(${terms.map((term) => `"${term}"`).join(" OR ")})`;
+const allOf = (terms: string[]) => `(${terms.map((term) => `"${term}"`).join(" AND ")})`;
+
+/** Presence is indexed by the hour in which it ends. */
+function onlineTerms(now: number): string[] {
+  const hours = Math.ceil((PRESENCE_MS + PRESENCE_SLACK_MS) / HOUR_MS) + 1;
+  return Array.from({ length: hours }, (_, ahead) => KIND.onlineHour + (Math.floor(now / HOUR_MS) + ahead));
+}
+
+/** The matches in tiers: cards with every word in their name, skills or tags, and then the others. */
+function tiersOf({ text = "", skill, tag, status }: Query, now: number): string[] {
+  const filters = [
+    ...(skill ? [allOf([exactTerm("skill", skill)])] : []),
+    ...(tag ? [allOf([exactTerm("tag", tag)])] : []),
+    ...(status === "online" ? [anyOf(onlineTerms(now))] : []),
+  ];
+  if (!text.trim()) return [filters.join(" AND ") || allOf([KIND.every])];
+  const words = queryWords(text);
+  if (words.length === 0) return [];
+  const [headline, anywhere] = [KIND.headline, KIND.word].map((kind) =>
+    allOf(words.map((word) => kind + word)),
+  );
+  return [headline, `(${anywhere} NOT ${headline})`].map((match) => [match, ...filters].join(" AND "));
+}
+
+const MATCHES = `
+  SELECT position, summary, source, online_until, ${isOfficial("cards.id")}
+  FROM search CROSS JOIN cards ON position = search.rowid
+  WHERE search MATCH ? AND search.rowid > CAST(? AS INTEGER) AND online_until > ?
+  ORDER BY search.rowid LIMIT ?`;
+
+export async function findAgents(db: D1Database, query: Query): Promise<Output<"directory.find">> {
+  const now = Date.now();
+  const [firstTier = 0, after = 0] = query.cursor?.split(".").map(Number) ?? [];
+  const found: { cursor: string; agent: Listing }[] = [];
+  for (const [tier, match] of tiersOf(query, now).entries()) {
+    const wanted = query.limit + 1 - found.length;
+    if (tier < firstTier || wanted === 0) continue;
+    const { results } = await db
+      .prepare(MATCHES)
+      .bind(match, tier === firstTier ? after : 0, query.status === "online" ? now : -1, wanted)
+      .all<Marks & { position: number; summary: string }>();
+    for (const row of results)
+      found.push({
+        cursor: `${tier}.${row.position}`,
+        agent: { ...JSON.parse(row.summary), ...marksOf(row) },
+      });
+  }
+  const page = found.slice(0, query.limit);
+  return {
+    agents: page.map(({ agent }) => agent),
+    next: found.length > page.length ? page.at(-1)?.cursor : undefined,
+  };
+}
+
+/** What the index has under an AID or a stock agent's URL. An agent with no card here can still be official. */
+export async function lookUp(db: D1Database, id: string) {
+  const row = (await db
+    .prepare(
+      `SELECT card, source, online_until, ${isOfficial("?1")} FROM (SELECT 1) LEFT JOIN cards ON id = ?1`,
+    )
+    .bind(id)
+    .first()) as Marks & { card: string | null };
+  return { card: row.card ? (JSON.parse(row.card) as AgentCard) : undefined, marks: marksOf(row) };
+}

@@ -1,0 +1,58 @@
+// The operations that run in the Worker, so that searches spread instead of queueing at one object.
+import { callObject, THE_NODE } from "../../durable-objects/runtime/call-object.ts";
+import { readDirectory } from "../../durable-objects/runtime/directory.ts";
+import { readFeed } from "../directory/feed.ts";
+import { findAgents, lookUp } from "../directory/search.ts";
+import type { Input, OperationOf, Output } from "../operations/index.ts";
+import { type AgentCard, verifyCard } from "../protocol/card.ts";
+import { AID_PATTERN } from "../protocol/ids.ts";
+import { listingId, notInDirectory, summarize } from "../protocol/listing.ts";
+import { Refusal } from "../protocol/refusal.ts";
+import type { Session } from "./request.ts";
+
+type Handlers = {
+  [Name in OperationOf<"directory">]: (session: Session, input: Input<Name>) => Promise<Output<Name>>;
+};
+
+/** Anyone who knows an AID may read its card, listed or not. */
+async function hostedCard({ env, envelope }: Session, aid: string): Promise<AgentCard | undefined> {
+  try {
+    return (await callObject(env, aid, "identity.card", { ...envelope, credential: { kind: "node" } }, {}))
+      .card;
+  } catch (error) {
+    if (error instanceof Refusal && error.code === "unknown_agent") return undefined;
+    throw error;
+  }
+}
+
+/** The node fetches a card only for an identity's own agent, so that strangers cannot use it as a proxy. */
+function fetchedCard({ env, objectName, envelope }: Session, agent: string) {
+  if (objectName === THE_NODE || envelope.credential.kind === "anonymous") throw notInDirectory(agent);
+  return callObject(env, objectName, "peers.card", envelope, { agent });
+}
+
+async function findCard(session: Session, { agent }: Input<"directory.card">) {
+  const indexed = (id: string) => readDirectory(session.env, (db) => lookUp(db, id));
+  const id = listingId(agent);
+  const [hosted, known] = await Promise.all([
+    AID_PATTERN.test(id) ? hostedCard(session, id) : undefined,
+    indexed(id),
+  ]);
+  const kept = hosted ?? known.card;
+  const { card, url } = kept ? { card: kept, url: id } : await fetchedCard(session, agent);
+  const summary = summarize(card, verifyCard(card), url);
+  const { marks } = kept ? known : await indexed(summary.aid ?? url);
+  return { agent: { ...summary, ...marks }, card };
+}
+
+const handlers: Handlers = {
+  "directory.find": ({ env }, query) => readDirectory(env, (db) => findAgents(db, query)),
+  "directory.card": findCard,
+  "directory.feed": ({ env }, { after }) => readDirectory(env, (db) => readFeed(db, after)),
+};
+
+export const runInWorker = <Name extends OperationOf<"directory">>(
+  session: Session,
+  name: Name,
+  input: Input<Name>,
+): Promise<Output<Name>> => handlers[name](session, input);
