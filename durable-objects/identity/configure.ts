@@ -5,6 +5,7 @@ import {
   type ConfigChange,
   checkConfig,
   configChanges,
+  isWebhookSecret,
   tokenFilesOf,
 } from "../../src/protocol/config-rules.ts";
 import { canonicalJson, type JsonObject } from "../../src/protocol/json.ts";
@@ -68,6 +69,12 @@ export function applyConfig(
     throw new Refusal("too_large", `A config may take ${MAX_CONFIG_BYTES / KIB} KiB at most.`);
   }
   checkConfig(config, operatorReach(identity.env));
+  if (config.operator_webhook && !isWebhookSecret(tokens[config.operator_webhook.secret_file] ?? "")) {
+    throw new Refusal(
+      "bad_request",
+      "operator_webhook.secret_file: must hold 24 to 64 bytes in base64, as from: openssl rand -base64 32",
+    );
+  }
 
   const replacedTokens = Object.keys(tokens).filter(
     (file) => file in current.tokens && current.tokens[file] !== tokens[file],

@@ -21,6 +21,7 @@ export interface IdentityJobs {
   deliver: { task: number; messageId: string; giveUpAt: number };
   cancel: { task: number; giveUpAt: number };
   sync: { task: number; heardAt: number };
+  announce: { id: string; body: string };
   purge: Record<string, never>;
 }
 

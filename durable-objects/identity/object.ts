@@ -5,6 +5,7 @@ import { noSuchIdentity } from "../../src/protocol/refusal.ts";
 import type { Envelope } from "../runtime/caller.ts";
 import type { Env } from "../runtime/env.ts";
 import { type Definition, Host } from "../runtime/host.ts";
+import { sendAnnouncement } from "./announce.ts";
 import { auditHandlers } from "./audit.ts";
 import { authenticate } from "./authenticate.ts";
 import { configHandlers } from "./configure.ts";
@@ -64,6 +65,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     deliver: deliverMessage,
     cancel: deliverCancel,
     sync: syncTask,
+    announce: sendAnnouncement,
     purge: purgeContent,
   },
 };

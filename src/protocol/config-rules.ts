@@ -12,11 +12,15 @@ export const serviceToken = z
   .max(4096)
   .regex(/^[\x21-\x7e]+$/, "must be one line of printable ASCII without spaces");
 
-/** Every `token_file` that a config names, whether or not it has been validated yet. */
+/** As Standard Webhooks has it: 24 to 64 bytes in base64, with or without the prefix. */
+export const isWebhookSecret = (secret: string): boolean =>
+  /^(whsec_)?(?=.{32,88}$)([A-Za-z0-9+/]{4})+([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/.test(secret);
+
+/** Every `token_file` and `secret_file` that a config names, whether or not it has been validated yet. */
 export function tokenFilesOf(value: unknown): string[] {
   if (typeof value !== "object" || value === null) return [];
   const files = Object.entries(value).flatMap(([key, field]) => {
-    if (key === "token_file" && typeof field === "string") return [field];
+    if ((key === "token_file" || key === "secret_file") && typeof field === "string") return [field];
     return key === "input_schema" ? [] : tokenFilesOf(field);
   });
   return [...new Set(files)];
@@ -30,7 +34,7 @@ export function checkConfig(config: Config, reach: Reach): void {
 
 type Problem = [path: string, fault: string | undefined];
 
-function problemsOf({ inbound, modules, auto_reply }: Config, reach: Reach): Problem[] {
+function problemsOf({ inbound, modules, auto_reply, operator_webhook }: Config, reach: Reach): Problem[] {
   const { capabilities } = modules.service;
   const served = capabilities.flatMap((capability, index): Problem[] => {
     const path = `modules.service.capabilities[${index}]`;
@@ -61,6 +65,7 @@ function problemsOf({ inbound, modules, auto_reply }: Config, reach: Reach): Pro
       "inbound.policy",
       inbound.policy === "manifest" ? 'this version has no notify queue; use "approve"' : undefined,
     ],
+    ["operator_webhook.url", operator_webhook ? urlProblem(operator_webhook.url, reach) : undefined],
     ["auto_reply.url", auto_reply ? urlProblem(auto_reply.url, reach) : undefined],
   ];
 }

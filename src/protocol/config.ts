@@ -107,6 +107,11 @@ const autoReply = z.strictObject({
 });
 export type AutoReply = z.output<typeof autoReply>;
 
+const operatorWebhook = z.strictObject({
+  url: serviceUrl.describe("Where the node announces what waits for a person"),
+  secret_file: z.string().min(1).describe("File that holds the Standard Webhooks signing secret"),
+});
+
 const payments = z.strictObject({
   auto_max: credits(0, "Largest quote that the node pays by itself"),
   agent_max: credits(0, "Largest quote that an agent may pay"),
@@ -127,6 +132,7 @@ export const config = z.strictObject({
     .nullable()
     .default(null)
     .describe("Who answers text tasks; null for a person or agent"),
+  operator_webhook: operatorWebhook.nullable().default(null),
   payments: payments.prefault({}),
   content_retention: retention.default("30d").describe("How long content is kept after its task ends"),
 });

@@ -3,6 +3,7 @@ import { asc, sql } from "drizzle-orm";
 import { textOf } from "../../../src/protocol/a2a.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { HOUR_MS, isoTime } from "../../../src/protocol/time.ts";
+import { announce } from "../announce.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { tasks } from "../schema.ts";
 import { lane } from "../tasks/lanes.ts";
@@ -18,9 +19,16 @@ const NOTICES = {
   not_approved: "The other side's operator declined the task, and it did not run.",
 };
 
-export function holdTask({ outbox, settings }: Identity, task: StoredTask): void {
+export function holdTask(identity: Identity, task: StoredTask): void {
+  const { outbox, settings } = identity;
   const expiresAt = task.createdAt + Math.ceil(settings.get().inbound.pending.ttl_hours * HOUR_MS);
   outbox.schedule(lane.deadline(task), "expire", { task: task.n }, expiresAt);
+  announce(identity, "inbound.held", {
+    task: task.id,
+    requester: task.peer,
+    expires_at: isoTime(expiresAt),
+    command: `postern inbound approve ${task.id}`,
+  });
 }
 
 export const turnAway = (identity: Identity, task: StoredTask, reason: keyof typeof NOTICES): StoredTask =>

@@ -1,0 +1,44 @@
+// Telling the operator, by webhook, that something waits for a person.
+import { postAnnouncement } from "../../src/outbound/operator-webhook.ts";
+import { randomId } from "../../src/protocol/crypto.ts";
+import { isoTime } from "../../src/protocol/time.ts";
+import { operatorReach } from "../runtime/env.ts";
+import { logFault } from "../runtime/log.ts";
+import { backoffMs, type Settle } from "../runtime/outbox.ts";
+import type { Identity, IdentityJobs } from "./context.ts";
+
+/** With doubling waits of an hour at most, about a day. */
+const MAX_ATTEMPTS = 36;
+
+/**
+ * In the commit that causes it; does nothing if no webhook is set. `data` is for ids, amounts, times and
+ * the command to run. It must hold no words of another party: it ends up in chat rooms and prompts.
+ */
+export function announce(
+  { settings, outbox, self, store }: Identity,
+  type: `${string}.${string}`,
+  data: Record<string, string | number | undefined>,
+): void {
+  if (!settings.get().config.operator_webhook) return;
+  const id = `msg_${randomId()}`;
+  const event = { type, timestamp: isoTime(store.now()), data: { aid: self.get().aid, ...data } };
+  outbox.add(`announce:${id}`, "announce", { id, body: JSON.stringify(event) });
+}
+
+export async function sendAnnouncement(
+  { settings, env }: Identity,
+  { id, body }: IdentityJobs["announce"],
+  attempt: number,
+): Promise<Settle> {
+  const { config, tokens } = settings.get();
+  const webhook = config.operator_webhook;
+  const secret = webhook && tokens[webhook.secret_file];
+  if (!webhook || !secret) return () => {};
+  const posted = await postAnnouncement({ url: webhook.url, secret }, id, body, operatorReach(env));
+  return () => {
+    if (posted === "taken") return;
+    // A refusal is retried too: the operator may yet mend the URL or the secret.
+    if (attempt < MAX_ATTEMPTS) return { retryInMs: backoffMs(attempt) };
+    logFault("announcement_dropped", "The operator webhook took no attempt in a day.", { id });
+  };
+}
