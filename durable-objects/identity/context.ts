@@ -1,4 +1,5 @@
 import type { OperationOf } from "../../src/operations/index.ts";
+import { BoundedMap } from "../../src/protocol/bounded-map.ts";
 import type { Handlers, Runtime } from "../runtime/host.ts";
 import { Cached } from "../runtime/store.ts";
 import { Chain } from "./chain.ts";
@@ -36,6 +37,8 @@ export interface Identity extends Runtime<IdentityJobs> {
   content: ContentStore;
   tallies: Tallies;
   inflight: Inflight;
+  /** For filtered lists: how many of a caller's tasks had ended before a time. */
+  endedCounts: BoundedMap<string, { before: number; count: number }>;
   /** When the next purge of old content is due. */
   purge: Cached<{ dueAt: number | undefined }>;
 }
@@ -59,6 +62,7 @@ export function openIdentity(runtime: Runtime<IdentityJobs>): Identity {
     content: new ContentStore(store, self),
     tallies: new Tallies(store),
     inflight: new Inflight(store),
+    endedCounts: new BoundedMap(1000),
     purge: new Cached(store, () => ({ dueAt: outbox.dueAt(PURGE_LANE) })),
   };
 }

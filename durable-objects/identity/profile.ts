@@ -21,7 +21,8 @@ export function cardOf(identity: Identity, origin: string, listed: boolean): Age
       .filter(({ allow_only }) => listed || !allow_only)
       .flatMap(({ id }) => capability(id) ?? []);
     const takesText = listed || config.inbound.policy !== "closed";
-    return signCard({ origin, history, profile, capabilities, takesText, updatedAt }, signer);
+    const needsToken = listed || (config.inbound.policy !== "open" && capabilities.length === 0);
+    return signCard({ origin, history, profile, capabilities, takesText, needsToken, updatedAt }, signer);
   });
 }
 

@@ -64,7 +64,8 @@ export interface TaskNotes {
   nonce?: string;
   /** The operator approved it, so its follow-ups are not held again. */
   approved?: boolean;
-  hasPushes?: boolean;
+  /** How often a push config was added or changed. */
+  pushConfigs?: number;
   /** How often an idempotent call has been tried, once it has been retried. */
   tries?: number;
   lateResult?: boolean;
@@ -121,7 +122,7 @@ export const tasks = sqliteTable(
   (table) => [
     uniqueIndex("tasks_by_id").on(table.id, table.role),
     index("tasks_by_caller")
-      .on(table.peer, table.listedAt, table.n, table.state)
+      .on(table.peer, table.state, table.listedAt, table.n)
       .where(sql`listed_at IS NOT NULL`),
     index("tasks_by_context").on(table.contextId).where(sql`context_id IS NOT NULL AND peer <> 'anonymous'`),
     index("tasks_open").on(table.n).where(sql`phase <> 'running'`),

@@ -62,7 +62,7 @@ CREATE TABLE `tasks` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `tasks_by_id` ON `tasks` (`id`,`role`);--> statement-breakpoint
-CREATE INDEX `tasks_by_caller` ON `tasks` (`peer`,`listed_at`,`n`,`state`) WHERE listed_at IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `tasks_by_caller` ON `tasks` (`peer`,`state`,`listed_at`,`n`) WHERE listed_at IS NOT NULL;--> statement-breakpoint
 CREATE INDEX `tasks_by_context` ON `tasks` (`context_id`) WHERE context_id IS NOT NULL AND peer <> 'anonymous';--> statement-breakpoint
 CREATE INDEX `tasks_open` ON `tasks` (`n`) WHERE phase <> 'running';--> statement-breakpoint
 CREATE INDEX `tasks_waiting` ON `tasks` (`phase`,`peer`) WHERE phase = 'held' OR phase = 'slow';--> statement-breakpoint

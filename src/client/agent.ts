@@ -3,7 +3,7 @@ import { callPart } from "../protocol/capability-call.ts";
 import { type AgentCard, agentCard, type CardIdentity, verifyCard } from "../protocol/card.ts";
 import { randomId } from "../protocol/crypto.ts";
 import { aidInUrl, cardUrlOf } from "../protocol/ids.ts";
-import type { JsonObject } from "../protocol/json.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
 import { refusalOfRpcError } from "../protocol/json-rpc.ts";
 import { verifyTask } from "../protocol/receipt.ts";
 import { notVerified } from "../protocol/refusal.ts";
@@ -45,8 +45,11 @@ export class Agent {
   }
 
   async send(message: Message, configuration?: { returnImmediately?: boolean }): Promise<Task> {
-    const { task: sent } = await this.rpc("SendMessage", { message, configuration });
-    return this.#checked(sent);
+    const answer = await this.rpc("SendMessage", { message, configuration });
+    // A bare message carries no receipt, but names the task that does.
+    return isObject(answer.message)
+      ? this.getTask(String(answer.message.taskId))
+      : this.#checked(answer.task);
   }
 
   async getTask(id: string): Promise<Task> {

@@ -120,13 +120,18 @@ export type A2aVersion = (typeof A2A_VERSIONS)[number];
 
 const OPAQUE_FIELDS = new Set(["data", "metadata"]);
 const MEANINGFUL_WHEN_EMPTY = new Set(["text", "raw"]);
+const INTEGERS = new Set(["historyLength", "pageSize"]);
 const ENUMS: Record<string, readonly string[] | undefined> = {
   role: ROLES,
   state: TASK_STATES,
   status: TASK_STATES,
 };
 
-/** Reduces ProtoJSON's spellings (snake_case, numbered enums, null or "" for unset) to the one above. */
+/** Zero is unset. A number that names nothing is left for the schema to refuse. */
+const enumName = (name: string, number: number) =>
+  number === 0 ? undefined : (ENUMS[name]?.[number - 1] ?? number);
+
+/** Reduces ProtoJSON's spellings (snake_case, numbered enums, quoted integers, null or "" for unset) to one. */
 export function normalize(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(normalize);
   if (!isObject(value)) return value;
@@ -136,7 +141,9 @@ export function normalize(value: unknown): unknown {
     const name = key.includes("_") ? key.replace(/_+(.?)/g, (_, next: string) => next.toUpperCase()) : key;
     if (field === null && name !== "data") continue;
     if (OPAQUE_FIELDS.has(name)) normal[name] = field;
-    else if (typeof field === "number" && Object.hasOwn(ENUMS, name)) normal[name] = ENUMS[name]?.[field - 1];
+    else if (typeof field === "number" && Object.hasOwn(ENUMS, name)) normal[name] = enumName(name, field);
+    else if (typeof field === "string" && INTEGERS.has(name) && /^-?\d+$/.test(field))
+      normal[name] = Number(field);
     else if (field !== "" || MEANINGFUL_WHEN_EMPTY.has(name)) normal[name] = normalize(field);
   }
   return normal;

@@ -18,6 +18,7 @@ export const EXTENSIONS: readonly string[] = [IDENTITY_EXTENSION];
 export const TEXT_SKILL = "text.reply";
 
 const GUEST_SCHEME = "guest";
+const GUEST_ROLES = ["listed"];
 const GUEST_DESCRIPTION = "A token from this agent's operator. Public skills need none.";
 
 /** The fields that the node reads from anyone's card; the rest is kept as it came. */
@@ -65,6 +66,8 @@ export interface CardFacts {
   profile: Profile;
   capabilities: Capability[];
   takesText: boolean;
+  /** Nothing on the card is for an anonymous caller, or the card is a listed caller's. */
+  needsToken: boolean;
   updatedAt: number;
 }
 
@@ -131,6 +134,8 @@ function unsignedCard(facts: CardFacts): JsonObject {
     securitySchemes: {
       [GUEST_SCHEME]: { httpAuthSecurityScheme: { scheme: "Bearer", description: GUEST_DESCRIPTION } },
     },
+    // Stock clients send a token only to a card that requires one. An empty role list would not be signed.
+    securityRequirements: facts.needsToken ? [{ schemes: { [GUEST_SCHEME]: { list: GUEST_ROLES } } }] : [],
     defaultInputModes: ["text/plain", "application/json"],
     defaultOutputModes: ["text/plain", "application/json"],
     skills: skillsOf(facts),
@@ -142,7 +147,7 @@ const signedText = (header: string, card: JsonObject): string =>
 
 export function signCard(facts: CardFacts, signer: Signer): AgentCard {
   const { origin, history } = facts;
-  const card = unsignedCard(facts);
+  const card = validate(agentCard, unsignedCard(facts), "internal");
   const header = {
     alg: "EdDSA",
     typ: "JOSE",
@@ -153,22 +158,24 @@ export function signCard(facts: CardFacts, signer: Signer): AgentCard {
   // The official JavaScript client drops `securitySchemes` from a card that it has parsed, so a second
   // signature covers that form. It lets the schemes be removed, but not changed.
   const { securitySchemes: _, ...asParsed } = card;
-  const signatures = [card, asParsed].map((form) => ({
+  // A third covers the card as it is served to a client that names no version.
+  const signatures = [card, asParsed, withLegacyFields(card)].map((form) => ({
     protected: encoded,
     signature: signer.sign(signedText(encoded, form)),
   }));
-  return validate(agentCard, { ...card, signatures }, "internal");
+  return { ...card, signatures };
 }
 
 export const keyIdOf = ({ aid, current }: KeyHistory): string => `${aid}#${current.seq}`;
 
-/** Adds the fields that a 0.3 client reads. They are no part of A2A 1.0, so the signature does not cover them. */
+/** Adds the fields that a 0.3 client reads. They are no part of A2A 1.0. */
 export const withLegacyFields = (card: AgentCard): AgentCard => ({
   ...card,
   protocolVersion: "0.3.0",
   url: card.supportedInterfaces?.[0]?.url,
   preferredTransport: "JSONRPC",
   supportsAuthenticatedExtendedCard: true,
+  security: card.securityRequirements ? [{ [GUEST_SCHEME]: GUEST_ROLES }] : undefined,
   securitySchemes: {
     [GUEST_SCHEME]: {
       ...(isObject(card.securitySchemes) ? (card.securitySchemes[GUEST_SCHEME] as JsonObject) : {}),

@@ -5,6 +5,8 @@ import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time.ts";
 
 const MAX_CAPABILITIES = 200;
 
+export const DEFAULT_CALLBACK_TIMEOUT_MS = HOUR_MS;
+
 const limit = (fallback: number, description: string) =>
   z.int().min(1).default(fallback).describe(description);
 const credits = (fallback: number, description: string) =>
@@ -90,7 +92,9 @@ const inbound = z.strictObject({
 
 const service = z.strictObject({
   timeout_ms: timeoutMs.default(120_000).describe("Time for a service to answer"),
-  callback_timeout_ms: callbackTimeoutMs.default(HOUR_MS).describe("Time for the result after a 202"),
+  callback_timeout_ms: callbackTimeoutMs
+    .default(DEFAULT_CALLBACK_TIMEOUT_MS)
+    .describe("Time for the result after a 202"),
   token_file: tokenFile,
   capabilities: z.array(capability).max(MAX_CAPABILITIES).default([]),
 });
@@ -102,7 +106,7 @@ const autoReply = z.strictObject({
     .default("trusted")
     .describe("Whose tasks it answers; the others wait in the inbox"),
   timeout_ms: timeoutMs.default(120_000),
-  callback_timeout_ms: callbackTimeoutMs.default(HOUR_MS),
+  callback_timeout_ms: callbackTimeoutMs.default(DEFAULT_CALLBACK_TIMEOUT_MS),
   token_file: tokenFile,
 });
 export type AutoReply = z.output<typeof autoReply>;

@@ -31,7 +31,8 @@ export const A2A_ERRORS: Record<RefusalCode, A2aError> = {
   task_not_cancelable: error(-32002, 400, "FAILED_PRECONDITION", "TASK_NOT_CANCELABLE"),
   unsupported: UNSUPPORTED,
   task_ended: UNSUPPORTED,
-  unsupported_media_type: error(-32005, 415, "INVALID_ARGUMENT", "CONTENT_TYPE_NOT_SUPPORTED"),
+  // About the request's body, so the status is HTTP's own. No part is refused for its media type.
+  unsupported_media_type: error(-32005, 415, "INVALID_ARGUMENT", "UNSUPPORTED_MEDIA_TYPE"),
   bad_answer: error(-32006, 500, "INTERNAL", "INVALID_AGENT_RESPONSE"),
   unsupported_version: error(-32009, 400, "FAILED_PRECONDITION", "VERSION_NOT_SUPPORTED"),
   internal: error(-32603, 500, "INTERNAL", "INTERNAL_ERROR"),

@@ -30,7 +30,12 @@ export const reply = z.strictObject({
 export type Reply = z.infer<typeof reply>;
 
 /** A webhook may also answer with a bare message, which a blocking caller gets in place of the task. */
-export const webhookReply = reply.extend({ message: z.object(content).optional() });
+export const webhookReply = reply
+  .extend({ message: z.object(content).optional() })
+  .refine(
+    ({ message, ...rest }) => !message || (partsOf(message).length > 0 && Object.keys(rest).length === 0),
+    "A bare message needs text or parts, and nothing beside it.",
+  );
 export type WebhookReply = z.infer<typeof webhookReply>;
 
 /** What a service posts after answering 202. */

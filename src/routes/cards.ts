@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { cors } from "hono/cors";
 import { etag } from "hono/etag";
 import { THE_NODE } from "../../durable-objects/runtime/call-object.ts";
 import { withLegacyFields } from "../protocol/card.ts";
@@ -18,11 +19,15 @@ async function serveCard(context: AppContext, aid: string): Promise<Response> {
     "Cache-Control": "public, max-age=60",
     "Last-Modified": new Date(updated_at).toUTCString(),
     Vary: "A2A-Version",
-    "Access-Control-Allow-Origin": "*",
   });
 }
 
+/** A page may read a card from any origin, and the version header makes its browser ask first. */
+const anyOrigin = cors({ allowMethods: ["GET"], allowHeaders: ["A2A-Version"] });
+
 export const cards = new Hono<App>()
+  .use(`/agents/:aid/${CARD_PATH}`, anyOrigin)
+  .use(`/${CARD_PATH}`, anyOrigin)
   .get(`/agents/:aid/${CARD_PATH}`, etag(), (context) => serveCard(context, aidOf(context)))
   .get("/agents/:aid/keys", async (context) =>
     context.json(await execute(asNode(context, aidOf(context)), "identity.keys", {})),

@@ -1,11 +1,14 @@
 import { callReplyWebhook, type WebhookAnswer } from "../../../src/outbound/reply-webhook.ts";
 import { textOf } from "../../../src/protocol/a2a.ts";
-import type { AutoReply } from "../../../src/protocol/config.ts";
+import { type AutoReply, DEFAULT_CALLBACK_TIMEOUT_MS } from "../../../src/protocol/config.ts";
 import { outcomeOfFailure } from "../../../src/protocol/outcome.ts";
+import { Refusal } from "../../../src/protocol/refusal.ts";
+import type { WebhookReply } from "../../../src/protocol/reply.ts";
 import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
 import { lane } from "../tasks/lanes.ts";
+import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { viewOf } from "../tasks/view.ts";
 import { endWith, recordLateResult, serviceCallFor, slowDown } from "./outcomes.ts";
@@ -29,25 +32,36 @@ export function offerToResponder(identity: Identity, task: StoredTask, messageId
     identity.outbox.add(lane.messages(task), "answer", { task: task.n, messageId });
 }
 
-function settleAnswer(
-  identity: Identity,
-  task: StoredTask,
-  responder: AutoReply,
-  answer: WebhookAnswer,
-  spoke: boolean,
-): void {
-  const awaitCallback = (current: StoredTask) =>
-    slowDown(identity, current, "expire", responder.callback_timeout_ms);
+/** A task that the webhook leaves working must not stay so for ever. */
+function awaitCallback(identity: Identity, task: StoredTask): void {
+  const timeoutMs = identity.settings.get().config.auto_reply?.callback_timeout_ms;
+  slowDown(identity, task, "expire", timeoutMs ?? DEFAULT_CALLBACK_TIMEOUT_MS);
+}
+
+/** A whole reply, in the webhook's response or in a callback. It completes the task unless it names a state. */
+export function takeWebhookReply(identity: Identity, task: StoredTask, reply: WebhookReply): void {
+  const { state = "completed" } = reply;
+  if (!isTerminal(task.state)) {
+    const replied = addWebhookReply(identity, task, { ...reply, state });
+    // Progress does not move a deadline that is already set.
+    if (replied.state === "working" && replied.phase !== "slow") awaitCallback(identity, replied);
+  } else if (isTerminal(state)) {
+    recordLateResult(identity, task, state === "completed" ? "OK" : "FAILED", reply);
+  }
+}
+
+function settleAnswer(identity: Identity, task: StoredTask, answer: WebhookAnswer): void {
   if (answer === "accepted") {
-    if (!isSettled(task.state)) awaitCallback(task);
-  } else if (!("reply" in answer)) {
-    if (!isTerminal(task.state)) endWith(identity, task, answer);
-  } else if (isTerminal(task.state)) {
-    recordLateResult(identity, task, "OK", answer.reply);
-  } else if (!spoke) {
-    const state = answer.reply.state ?? "completed";
-    const replied = addWebhookReply(identity, task, { ...answer.reply, state });
-    if (replied.state === "working") awaitCallback(replied);
+    if (!isSettled(task.state)) awaitCallback(identity, task);
+  } else if ("reply" in answer) {
+    try {
+      takeWebhookReply(identity, task, answer.reply);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === "too_large")) throw error;
+      endWith(identity, task, outcomeOfFailure("result_too_large"));
+    }
+  } else if (!isSettled(task.state)) {
+    endWith(identity, task, answer);
   }
 }
 
@@ -57,24 +71,32 @@ export async function answerTask(
   attempt: number,
 ): Promise<Settle> {
   const { store, tasks } = identity;
-  const task = tasks.numbered(job.task);
-  const responder = responderFor(identity, task);
-  if (!responder || isTerminal(task.state)) return () => {};
-
-  /** A streamed event has settled this turn, so the stream's end adds nothing. */
-  let spoke = false;
-  const ask = () => {
-    const view = viewOf(identity, task);
-    const message = view.history?.findLast(
-      ({ messageId, role }) => messageId === job.messageId && role === "ROLE_USER",
-    );
-    const body = { text: textOf(message?.parts ?? []), message, task: view };
-    return callReplyWebhook(serviceCallFor(identity, task, responder, body), async (event) => {
-      const replied = await store.commit(() => addWebhookReply(identity, tasks.latest(task), event));
-      spoke ||= isSettled(replied.state);
-    });
-  };
+  const queued = tasks.numbered(job.task);
+  const responder = responderFor(identity, queued);
+  if (!responder) return () => {};
   // A second attempt means that the first was cut off, and the webhook may have acted on it.
-  const answer = attempt > 1 ? outcomeOfFailure("interrupted") : await ask();
-  return () => settleAnswer(identity, tasks.latest(task), responder, answer, spoke);
+  if (attempt > 1) return () => settleAnswer(identity, tasks.latest(queued), outcomeOfFailure("interrupted"));
+
+  const task = await store.commit(() => {
+    const current = tasks.latest(queued);
+    const stands = current.state === "working" || isTerminal(current.state);
+    return stands ? current : advance(identity, current, { state: "working" });
+  });
+  if (isTerminal(task.state)) return () => {};
+
+  const view = viewOf(identity, task);
+  const message = view.history?.findLast(
+    ({ messageId, role }) => messageId === job.messageId && role === "ROLE_USER",
+  );
+  const body = { text: textOf(message?.parts ?? []), message, task: view };
+  /** A streamed event has settled this turn, so nothing after it counts, not even a broken connection. */
+  let turnIsOver = false;
+  const answer = await callReplyWebhook(serviceCallFor(identity, task, responder, body), async (event) => {
+    const replied = await store.commit(() => addWebhookReply(identity, tasks.latest(task), event));
+    turnIsOver = isSettled(replied.state);
+    return turnIsOver;
+  });
+  return () => {
+    if (!turnIsOver) settleAnswer(identity, tasks.latest(task), answer);
+  };
 }

@@ -4,7 +4,7 @@ import { byteLength } from "../../../src/protocol/bytes.ts";
 import { type Outcome, outcomeOfFailure } from "../../../src/protocol/outcome.ts";
 import { Refusal, unauthorized } from "../../../src/protocol/refusal.ts";
 import { type CallReport, callReport, webhookReply } from "../../../src/protocol/reply.ts";
-import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
+import { isTerminal } from "../../../src/protocol/task-state.ts";
 import { validate } from "../../../src/protocol/validate.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "../context.ts";
@@ -12,9 +12,12 @@ import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { noticeOn } from "../tasks/view.ts";
 import { turnAway } from "./approvals.ts";
+import { takeWebhookReply } from "./auto-reply.ts";
 import { settleCall } from "./calls.ts";
-import { endWith, recordLateResult } from "./outcomes.ts";
-import { addWebhookReply } from "./replies.ts";
+import { endWith } from "./outcomes.ts";
+
+/** Few enough that progress cannot fill the task and leave no room for its result. */
+const MAX_PROGRESS_REPORTS = 1000;
 
 const DEFAULT_REASONS = { FAILED: "failed", UNAVAILABLE: "unavailable", UNVERIFIED: "backend_failed" };
 
@@ -25,14 +28,17 @@ function outcomeOf(effect: Outcome["effect"], { result = "", error }: CallReport
   return { effect, body };
 }
 
-function takeCallReport(identity: Identity, task: StoredTask, report: CallReport): void {
-  if (report.status !== "working") settleCall(identity, task, outcomeOf(report.status, report));
-  else if (!isTerminal(task.state)) {
-    advance(identity, task, {
-      state: "working",
-      notice: report.text ? noticeOn(task, report.text) : undefined,
-    });
+function takeProgress(identity: Identity, task: StoredTask, text: string | undefined): void {
+  if (isTerminal(task.state)) return;
+  if (task.stateSeq > MAX_PROGRESS_REPORTS) {
+    throw new Refusal("too_large", "The call takes no more progress reports; it still takes its result.");
   }
+  advance(identity, task, { state: "working", notice: text ? noticeOn(task, text) : undefined });
+}
+
+function takeCallReport(identity: Identity, task: StoredTask, report: CallReport): void {
+  if (report.status === "working") takeProgress(identity, task, report.text);
+  else settleCall(identity, task, outcomeOf(report.status, report));
 }
 
 export const callbackHandlers = {
@@ -40,13 +46,7 @@ export const callbackHandlers = {
     const task = identity.tasks.find("provider", caller.id);
     if (!task) throw unauthorized();
     if (task.skill) takeCallReport(identity, task, validate(callReport, report));
-    else {
-      const reply = validate(webhookReply, report);
-      const state = reply.state ?? "completed";
-      if (!isTerminal(task.state)) addWebhookReply(identity, task, { ...reply, state });
-      else if (isSettled(state))
-        recordLateResult(identity, task, state === "completed" ? "OK" : "FAILED", reply);
-    }
+    else takeWebhookReply(identity, task, validate(webhookReply, report));
     return { late: isTerminal(task.state) };
   },
 } satisfies IdentityHandlers;

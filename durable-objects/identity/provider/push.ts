@@ -1,37 +1,32 @@
+// A task's push notification configs.
 import { and, asc, eq } from "drizzle-orm";
-import { type Posted, post, pushEvent } from "../../../src/outbound/push.ts";
 import type { A2aVersion, PushConfig } from "../../../src/protocol/a2a.ts";
 import { randomId } from "../../../src/protocol/crypto.ts";
 import { peerPushUrl } from "../../../src/protocol/ids.ts";
+import { canonicalJson } from "../../../src/protocol/json.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
-import { signRequest } from "../../../src/protocol/signed-request.ts";
-import { statusOf } from "../../../src/protocol/task-content.ts";
 import { urlProblem } from "../../../src/protocol/url-guard.ts";
-import { callObject } from "../../runtime/call-object.ts";
 import type { Call } from "../../runtime/caller.ts";
 import { callerReach } from "../../runtime/env.ts";
-import { backoffMs, type Settle } from "../../runtime/outbox.ts";
-import type { Identity, IdentityHandlers, IdentityJobs } from "../context.ts";
-import { asPeer } from "../keys.ts";
+import type { Identity, IdentityHandlers } from "../context.ts";
 import { pushes } from "../schema.ts";
+import { lane } from "../tasks/lanes.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
-import { eventsFor, idsOf, viewOf } from "../tasks/view.ts";
 import { callersTask } from "./caller-tasks.ts";
 import { queuePushes } from "./push-queue.ts";
 
 const MAX_RECEIVERS = 5;
-/** With doubling waits, about four and a half hours. */
-const MAX_ATTEMPTS = 16;
-const ENTRIES_PER_RUN = 10;
+/** Registering uses no quota, and can replay the task's events, so it too is bounded. */
+const MAX_REGISTRATIONS = 100;
 
-interface Receiver {
+export interface Receiver {
   config: PushConfig & { id: string };
   version: A2aVersion;
   /** The requester is a Postern identity: it gets one signed notice, and reads the task itself. */
   peer?: "local" | "remote";
 }
 
-const keyed = (task: StoredTask, id: string) => and(eq(pushes.task, task.n), eq(pushes.id, id));
+export const keyed = (task: StoredTask, id: string) => and(eq(pushes.task, task.n), eq(pushes.id, id));
 
 const receiversOf = ({ store, self }: Identity, task: StoredTask) =>
   store.db
@@ -45,6 +40,10 @@ const receiversOf = ({ store, self }: Identity, task: StoredTask) =>
       sentSeq,
     }));
 
+/** Without an id, the task's first. */
+export const receiverOf = (identity: Identity, task: StoredTask, id: string | undefined) =>
+  receiversOf(identity, task).find(({ config }) => config.id === (id ?? config.id));
+
 function peerKind(task: StoredTask, url: string, origin: string): Receiver["peer"] {
   if (url === peerPushUrl(origin, task.peer)) return "local";
   return url === peerPushUrl(URL.parse(url)?.origin ?? "", task.peer) ? "remote" : undefined;
@@ -54,90 +53,38 @@ function peerKind(task: StoredTask, url: string, origin: string): Receiver["peer
 export function registerPush(
   identity: Identity,
   task: StoredTask,
-  request: { config: PushConfig; version: A2aVersion; sentSeq?: number },
+  {
+    version,
+    sentSeq = task.stateSeq,
+    ...request
+  }: { config: PushConfig; version: A2aVersion; sentSeq?: number },
   call: Call,
 ) {
-  const config = { ...request.config, id: request.config.id ?? randomId(), taskId: task.id };
-  const peer = peerKind(task, config.url, call.origin);
-  const problem = peer === "local" ? undefined : urlProblem(config.url, callerReach(identity.env));
-  if (problem) throw new Refusal("bad_request", `The push notification url ${problem}.`);
-  if (receiversOf(identity, task).filter((other) => other.config.id !== config.id).length >= MAX_RECEIVERS) {
-    throw new Refusal("bad_request", `A task takes ${MAX_RECEIVERS} push notification configs at most.`);
-  }
-  const sealed = identity.self
-    .get()
-    .vault.seal(`push:${task.id}`, { config, version: request.version, peer });
-  identity.store.db
-    .insert(pushes)
-    .values({ task: task.n, id: config.id, sentSeq: request.sentSeq ?? task.stateSeq, sealed })
-    .onConflictDoUpdate({ target: [pushes.task, pushes.id], set: { sealed } })
-    .run();
-  return { config, task: task.notes.hasPushes ? task : identity.tasks.note(task, { hasPushes: true }) };
-}
+  const receivers = receiversOf(identity, task);
+  // A stock client repeats its config, with no id, in every message of a conversation.
+  const { id, url } = request.config;
+  const earlier = receivers.find(({ config }) => (id ? config.id === id : config.url === url));
+  const config = { ...request.config, id: id ?? earlier?.config.id ?? randomId(), taskId: task.id };
+  if (earlier?.version === version && canonicalJson(earlier.config) === canonicalJson(config))
+    return { config, task };
 
-async function notifyPeer(identity: Identity, task: StoredTask, { config, peer }: Receiver): Promise<Posted> {
-  const self = identity.self.get();
-  if (peer === "local") {
-    const told = callObject(identity.env, task.peer, "a2a.changed", asPeer(self, task.notes.origin), {
-      taskId: task.id,
-    });
-    return told.then(
-      () => "taken",
-      (error) => (error.code === "unavailable" ? "failed" : "refused"),
+  const peer = peerKind(task, url, call.origin);
+  const problem = peer === "local" ? undefined : urlProblem(url, callerReach(identity.env));
+  if (problem) throw new Refusal("bad_request", `The push notification url ${problem}.`);
+  const pushConfigs = (task.notes.pushConfigs ?? 0) + 1;
+  if ((!earlier && receivers.length >= MAX_RECEIVERS) || pushConfigs > MAX_REGISTRATIONS) {
+    throw new Refusal(
+      "bad_request",
+      `A task takes ${MAX_RECEIVERS} push notification configs at a time, and ${MAX_REGISTRATIONS} in all.`,
     );
   }
-  const body = JSON.stringify({
-    statusUpdate: { ...idsOf(task), status: statusOf(task.state, task.statusAt, undefined) },
-  });
-  const proof = signRequest({ role: "peer", ...self }, { method: "POST", url: config.url, body });
-  return post(
-    config.url,
-    { "Content-Type": "application/a2a+json", ...proof },
-    body,
-    callerReach(identity.env),
-  );
-}
-
-/** Returns how far the receiver has now been told, and how the last post went. */
-async function tell(identity: Identity, task: StoredTask, receiver: Receiver, sentSeq: number) {
-  const { config, version } = receiver;
-  const reach = callerReach(identity.env);
-  if (receiver.peer || version === "0.3") {
-    const posted = await (receiver.peer
-      ? notifyPeer(identity, task, receiver)
-      : pushEvent(config, version, { task: viewOf(identity, task) }, reach));
-    return { posted, sentSeq: posted === "taken" ? task.stateSeq : sentSeq };
-  }
-  const entries = identity.content.entriesAfter(task, sentSeq);
-  let told = sentSeq;
-  for (const entry of entries.slice(0, ENTRIES_PER_RUN)) {
-    for (const event of eventsFor(identity, task, [entry])) {
-      const posted = await pushEvent(config, version, event, reach);
-      if (posted !== "taken") return { posted, sentSeq: told };
-    }
-    told = entry.seq;
-  }
-  return { posted: "taken", sentSeq: entries.length > ENTRIES_PER_RUN ? told : task.stateSeq };
-}
-
-export async function sendPushes(
-  identity: Identity,
-  job: IdentityJobs["push"],
-  attempt: number,
-): Promise<Settle> {
-  const task = identity.tasks.numbered(job.task);
-  const receiver = receiversOf(identity, task).find(({ config }) => config.id === job.id);
-  if (!receiver) return () => {};
-  const { posted, sentSeq } = await tell(identity, task, receiver, receiver.sentSeq);
-  return () => {
-    const willRetry = posted === "failed" && attempt < MAX_ATTEMPTS;
-    // A receiver that refuses, or stays down, forgoes what was due to it; later changes are still tried.
-    const through = posted === "taken" || willRetry ? sentSeq : task.stateSeq;
-    if (through > receiver.sentSeq)
-      identity.store.db.update(pushes).set({ sentSeq: through }).where(keyed(task, job.id)).run();
-    if (willRetry) return { retryInMs: backoffMs(attempt) };
-    return through < identity.tasks.latest(task).stateSeq ? { retryInMs: 0 } : undefined;
-  };
+  const sealed = identity.self.get().vault.seal(`push:${task.id}`, { config, version, peer });
+  identity.store.db
+    .insert(pushes)
+    .values({ task: task.n, id: config.id, sentSeq, sealed })
+    .onConflictDoUpdate({ target: [pushes.task, pushes.id], set: { sealed } })
+    .run();
+  return { config, task: identity.tasks.note(task, { pushConfigs }) };
 }
 
 export const pushHandlers = {
@@ -149,8 +96,7 @@ export const pushHandlers = {
   },
 
   "a2a.push.get": (identity, { taskId, id }, { caller }) => {
-    const receivers = receiversOf(identity, callersTask(identity, taskId, caller));
-    const receiver = receivers.find(({ config }) => config.id === (id ?? config.id));
+    const receiver = receiverOf(identity, callersTask(identity, taskId, caller), id);
     if (!receiver) throw new Refusal("not_found", "The task has no such push notification config.");
     return receiver.config;
   },
@@ -161,10 +107,9 @@ export const pushHandlers = {
   }),
 
   "a2a.push.delete": (identity, { taskId, id }, { caller }) => {
-    identity.store.db
-      .delete(pushes)
-      .where(keyed(callersTask(identity, taskId, caller), id))
-      .run();
+    const task = callersTask(identity, taskId, caller);
+    identity.store.db.delete(pushes).where(keyed(task, id)).run();
+    identity.outbox.clear(lane.push(task, id));
     return {};
   },
 } satisfies IdentityHandlers;

@@ -1,4 +1,4 @@
-import { and, asc, eq, gt, sql } from "drizzle-orm";
+import { and, asc, eq, gt, lte, sql } from "drizzle-orm";
 import { concat, KIB, MIB } from "../../../src/protocol/bytes.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { type Content, type Entry, foldEntries, NO_CONTENT } from "../../../src/protocol/task-content.ts";
@@ -29,7 +29,11 @@ export class ContentStore {
   readonly #after;
 
   constructor({ db }: Store, self: Cached<Self>) {
-    const wanted = and(eq(entries.task, sql.placeholder("task")), gt(entries.seq, sql.placeholder("seq")));
+    const wanted = and(
+      eq(entries.task, sql.placeholder("task")),
+      gt(entries.seq, sql.placeholder("seq")),
+      lte(entries.seq, sql.placeholder("through")),
+    );
     this.#self = self;
     this.#insert = db
       .insert(entries)
@@ -66,13 +70,17 @@ export class ContentStore {
     return { ...grown, spilled: true };
   }
 
-  entriesAfter(task: StoredTask, seq: number): Entry[] {
-    const pieces = task.spilled ? this.#after.all({ task: task.n, seq }) : [];
+  entriesAfter(task: StoredTask, seq: number, through = task.stateSeq): Entry[] {
+    const pieces = task.spilled ? this.#after.all({ task: task.n, seq, through }) : [];
     const spilled = [...Map.groupBy(pieces, (piece) => piece.seq).values()].map((group) =>
       concat(group.map(({ sealed }) => sealed)),
     );
     const { vault } = this.#self.get();
-    return [seq < 1 ? task.opening : null, ...spilled, seq < task.stateSeq ? task.closing : null]
+    return [
+      seq < 1 ? task.opening : null,
+      ...spilled,
+      seq < task.stateSeq && through >= task.stateSeq ? task.closing : null,
+    ]
       .filter((sealed) => sealed !== null)
       .map((sealed) => vault.open<Entry>(placeOf(task), sealed));
   }

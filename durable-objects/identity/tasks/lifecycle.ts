@@ -89,7 +89,7 @@ export function advance(
     identity.inflight.ended(task);
     planPurgeOf(identity, task);
   }
-  if (task.notes.hasPushes) queuePushes(identity, task);
+  if (task.notes.pushConfigs) queuePushes(identity, task);
   tellWatchers(identity, task, entry);
   return task;
 }

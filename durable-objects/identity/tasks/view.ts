@@ -72,7 +72,8 @@ export function viewOf(identity: Identity, task: StoredTask, options: ViewOption
 
 /** The events of some of a task's entries. Only the latest can speak for the task's present metadata. */
 export function eventsFor(identity: Identity, task: StoredTask, entries: Entry[]): StreamEvent[] {
-  const salts = isTerminal(task.state) ? identity.content.of(task).salts : undefined;
+  const ends = isTerminal(task.state) && entries.at(-1)?.seq === task.stateSeq;
+  const salts = ends ? identity.content.of(task).salts : undefined;
   return entries.flatMap((entry) =>
     eventsOf(
       entry,

@@ -23,7 +23,8 @@ const sendMessage: Method<SendResponse> = async (session, params, version) => {
   const { message } = task.status;
   const blocking = !(isObject(params.configuration) && params.configuration.returnImmediately);
   // A bare message stands in for the task only where the task is nothing but that exchange.
-  const isBare = task.metadata?.["anet.bare_message"] && isObject(params.message) && !params.message.taskId;
+  const opens = isObject(params.message) && !params.message.taskId;
+  const isBare = task.metadata?.["anet.bare_message"] && opens && !task.artifacts;
   return isBare && blocking && message ? { message } : { task };
 };
 

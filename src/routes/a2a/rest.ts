@@ -43,12 +43,9 @@ function route({ req }: AppContext): { method: MethodName; pathParams: JsonObjec
 
 /** A query has only strings. What does not convert is left for the schema to refuse. */
 function queryParams({ req }: AppContext): JsonObject {
-  const params = normalize(req.query()) as Record<string, string>;
-  const convert = (name: string, text: string) => {
-    if (name === "historyLength" || name === "pageSize") return /^-?\d+$/.test(text) ? Number(text) : text;
-    return name === "includeArtifacts" && /^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text;
-  };
-  return Object.fromEntries(Object.entries(params).map(([name, text]) => [name, convert(name, text)]));
+  const params = normalize(req.query()) as JsonObject;
+  const flag = String(params.includeArtifacts).toLowerCase();
+  return flag === "true" || flag === "false" ? { ...params, includeArtifacts: flag === "true" } : params;
 }
 
 const errorBody = ({ code, message }: Refusal) => ({
