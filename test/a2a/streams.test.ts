@@ -1,0 +1,104 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { stateOf } from "../../src/client/index.ts";
+import { TestNode } from "../support/node.ts";
+import {
+  BINDINGS,
+  type Binding,
+  nextEvent,
+  remainingEvents,
+  StockClient,
+  say,
+} from "../support/stock-client.ts";
+
+let node: TestNode;
+
+beforeAll(async () => {
+  node = await TestNode.start();
+});
+
+afterAll(async () => {
+  await node.stop();
+  expect(node.logs).toEqual([]);
+});
+
+async function openTask(binding: Binding, on = node) {
+  const agent = await on.identity("agent", { inbound: { policy: "open" } });
+  const client = await StockClient.connect(agent.url, binding);
+  const { id } = await client.start(say("Write"));
+  const add = (text: string) =>
+    agent.run("task.message", { id, artifacts: [{ artifactId: "a", parts: [{ text }], append: true }] });
+  await agent.run("task.message", { id, state: "working" });
+  return { agent, client, id, add, end: () => agent.run("task.message", { id, state: "completed" }) };
+}
+
+// They run together, so that the others pass while one waits for its heartbeat.
+describe.concurrent("a stream", () => {
+  test("gets heartbeats while it is silent, and its client's leaving does not stop the task", async () => {
+    const { agent, client, id } = await openTask("HTTP+JSON");
+    const { body } = await fetch(`${agent.url}rest/tasks/${id}:subscribe`);
+    let seen = "";
+    for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
+      seen += text;
+      if (seen.includes("\n: ")) break;
+    }
+    expect(seen).toMatch(/^data: {"task".*\n\n: heartbeat\n\n$/);
+    expect(stateOf(await client.get(id))).toBe("working");
+  });
+
+  for (const binding of BINDINGS) {
+    for (const sockets of ["hibernate", "close"] as const) {
+      test(`over ${binding} misses nothing when the object is evicted and its sockets ${sockets}`, async () => {
+        const { agent, client, id, add, end } = await openTask(binding);
+        const streams = [client.subscribe(id), client.subscribe(id)];
+        for (const events of streams) expect(await nextEvent(events)).toBe("task WORKING");
+        await add("0");
+        for (const events of streams) expect(await nextEvent(events)).toBe("artifact: 0");
+        for (const text of ["1", "2", "3"]) {
+          // Eviction waits for whatever would keep the object in memory, so it also shows that nothing does.
+          await node.evict(agent.aid, sockets);
+          await add(text);
+        }
+        await end();
+        for (const events of streams) {
+          expect(await remainingEvents(events)).toEqual([
+            "artifact: 1",
+            "artifact: 2",
+            "artifact: 3",
+            "status COMPLETED",
+          ]);
+        }
+      });
+    }
+  }
+
+  test("that dies with the node is made good by the next subscription's snapshot", async ({
+    onTestFinished,
+  }) => {
+    const own = await TestNode.start();
+    onTestFinished(() => own.stop());
+    const { client, id, add, end } = await openTask("JSON-RPC", own);
+    const broken = client.subscribe(id);
+    await broken.next();
+    await add("before");
+    await own.restart();
+    await expect(remainingEvents(broken)).rejects.toThrow();
+    await add("between");
+
+    const events = client.subscribe(id);
+    expect((await events.next()).value).toMatchObject({
+      task: { artifacts: [{ parts: [{ text: "before" }, { text: "between" }] }] },
+    });
+    await add("after");
+    await end();
+    expect(await remainingEvents(events)).toEqual(["artifact: after", "status COMPLETED"]);
+  });
+
+  test("under a blocking send also outlasts an eviction", async () => {
+    const { agent, client, id, end } = await openTask("JSON-RPC");
+    const blocked = client.send(say("And more", { taskId: id }));
+    await agent.run("task.wait", { id, after_seq: 2 });
+    await node.evict(agent.aid, "close");
+    await end();
+    expect(stateOf(await blocked)).toBe("completed");
+  });
+});
