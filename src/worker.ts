@@ -12,6 +12,7 @@ import type { App } from "./routes/request.ts";
 
 export { HubObject } from "../durable-objects/hub/object.ts";
 export { IdentityObject } from "../durable-objects/identity/object.ts";
+export { LedgerObject } from "../durable-objects/ledger/object.ts";
 
 const app = new Hono<App>()
   .get("/healthz", (context) => context.json(healthOf(context.env)))

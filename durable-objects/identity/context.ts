@@ -1,5 +1,6 @@
 import type { OperationOf } from "../../src/operations/index.ts";
 import { BoundedMap } from "../../src/protocol/bounded-map.ts";
+import type { HoldEnding } from "../runtime/holds.ts";
 import type { Handlers, Runtime } from "../runtime/host.ts";
 import { Cached } from "../runtime/store.ts";
 import { Chain } from "./chain.ts";
@@ -23,6 +24,10 @@ export interface IdentityJobs {
   cancel: { task: number; giveUpAt: number };
   sync: { task: number; heardAt: number };
   announce: { id: string; body: string };
+  lapse: { task: number };
+  resume: { task: number; tries: number; mayHaveRun: boolean };
+  endHold: HoldEnding;
+  pay: { task: number };
   purge: Record<string, never>;
 }
 

@@ -4,6 +4,7 @@ import type { OperationOf } from "../../src/operations/index.ts";
 import { noSuchIdentity } from "../../src/protocol/refusal.ts";
 import type { Envelope } from "../runtime/caller.ts";
 import type { Env } from "../runtime/env.ts";
+import { endHold } from "../runtime/holds.ts";
 import { type Definition, Host } from "../runtime/host.ts";
 import { sendAnnouncement } from "./announce.ts";
 import { auditHandlers } from "./audit.ts";
@@ -11,6 +12,10 @@ import { authenticate } from "./authenticate.ts";
 import { configHandlers } from "./configure.ts";
 import { type Identity, type IdentityJobs, openIdentity } from "./context.ts";
 import { listingHandlers, notePresence, sendListing } from "./listing.ts";
+import { buyingHandlers, payByItself } from "./payments/buying.ts";
+import { resumePaidCall } from "./payments/paid-calls.ts";
+import { lapseQuote } from "./payments/quotes.ts";
+import { walletHandlers } from "./payments/wallet.ts";
 import { peerHandlers } from "./peers.ts";
 import { profileHandlers } from "./profile.ts";
 import { approvalHandlers } from "./provider/approvals.ts";
@@ -56,6 +61,8 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...approvalHandlers,
     ...pushHandlers,
     ...callbackHandlers,
+    ...buyingHandlers,
+    ...walletHandlers,
   },
   jobs: {
     list: sendListing,
@@ -67,6 +74,10 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     cancel: deliverCancel,
     sync: syncTask,
     announce: sendAnnouncement,
+    lapse: lapseQuote,
+    resume: resumePaidCall,
+    endHold,
+    pay: payByItself,
     purge: purgeContent,
   },
 };

@@ -1,10 +1,12 @@
 // The identity's public face: its founding, profile, card and keys.
+
 import { isListed } from "../../src/protocol/admission.ts";
 import { type AgentCard, keyIdOf, signCard } from "../../src/protocol/card.ts";
 import { config } from "../../src/protocol/config.ts";
 import { publicJwk, randomSecret } from "../../src/protocol/crypto.ts";
 import { agentUrl } from "../../src/protocol/ids.ts";
 import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
+import { ledgerIdOf } from "../runtime/ledger-id.ts";
 import { changeSettings } from "./configure.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
 import { changeHosting } from "./hosting.ts";
@@ -22,7 +24,11 @@ export function cardOf(identity: Identity, origin: string, listed: boolean): Age
       .flatMap(({ id }) => capability(id) ?? []);
     const takesText = listed || config.inbound.policy !== "closed";
     const needsToken = listed || (config.inbound.policy !== "open" && capabilities.length === 0);
-    return signCard({ origin, history, profile, capabilities, takesText, needsToken, updatedAt }, signer);
+    const ledger = ledgerIdOf(identity.env);
+    return signCard(
+      { origin, history, profile, capabilities, ledger, takesText, needsToken, updatedAt },
+      signer,
+    );
   });
 }
 

@@ -5,8 +5,10 @@ import type { JsonObject } from "../../src/protocol/json.ts";
 import type { Tally } from "../../src/protocol/tally.ts";
 import type { State, TaskRole, Trust } from "../../src/protocol/task-state.ts";
 import { bytes } from "../runtime/statements.ts";
+import type { Purchase, Sale } from "./payments/schema.ts";
 
 export * from "../runtime/schema.ts";
+export * from "./payments/schema.ts";
 
 export const evidence = sqliteTable("evidence", {
   seq: integer().primaryKey(),
@@ -38,6 +40,8 @@ export const tokens = sqliteTable(
     hash: text().primaryKey(),
     role: text().$type<"agent" | "guest">().notNull(),
     name: text().notNull(),
+    /** The most that one call may cost a guest. */
+    cap: integer().notNull().default(0),
     createdAt: integer("created_at").notNull(),
   },
   (table) => [uniqueIndex("tokens_by_name").on(table.role, table.name)],
@@ -69,6 +73,7 @@ export interface TaskNotes {
   /** How often an idempotent call has been tried, once it has been retried. */
   tries?: number;
   lateResult?: boolean;
+  sale?: Sale;
   /** The rest is the requester's. Where the provider is, unless it is on this node. */
   url?: string;
   /** The operator sent it to their own identity. */
@@ -81,6 +86,7 @@ export interface TaskNotes {
   unsent?: number;
   /** Whether the provider pushes changes; unset until it has been asked to. */
   pushed?: boolean;
+  purchase?: Purchase;
 }
 
 // Each index entry costs a row written, so all but the first index are partial, and none of those

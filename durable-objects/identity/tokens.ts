@@ -41,20 +41,33 @@ const list = ({ store }: Identity, role: TokenRole) =>
     .where(eq(tokens.role, role))
     .orderBy(asc(tokens.name))
     .all()
-    .map(({ name, createdAt }) => ({ name, created_at: isoTime(createdAt) }));
+    .map(({ name, createdAt, cap }) => ({ name, created_at: isoTime(createdAt), cap }));
+
+function setCap({ store, chain }: Identity, name: string, cap: number) {
+  const old = store.db.select().from(tokens).where(named("guest", name)).get()?.cap;
+  if (old === undefined) throw new Refusal("not_found", `There is no guest token "${name}".`);
+  if (old !== cap) {
+    store.db.update(tokens).set({ cap }).where(named("guest", name)).run();
+    chain.append("anet.policy.changed", { field: "guest_cap", peer: guestId(name), old, new: cap });
+  }
+  return { name, cap };
+}
 
 export const tokenHandlers = {
   "token.new": (identity, { name = `token-${randomId().slice(0, 8)}` }) => issue(identity, "agent", name),
 
-  "token.list": (identity) => ({ tokens: list(identity, "agent") }),
+  "token.list": (identity) => ({ tokens: list(identity, "agent").map(({ cap: _, ...token }) => token) }),
 
   "token.revoke": (identity, { name }) => revoke(identity, "agent", name),
 
-  "guests.add": (identity, { name, list }, { origin }) => {
+  "guests.add": (identity, { name, list, cap }, { origin }) => {
     const issued = issue(identity, "guest", name);
     setList(identity, guestId(name), list);
+    setCap(identity, name, cap);
     return { ...issued, peer: guestId(name), url: agentUrl(origin, identity.self.get().aid) };
   },
+
+  "guests.cap": (identity, { name, cap }) => setCap(identity, name, cap),
 
   "guests.list": (identity) => ({ guests: list(identity, "guest") }),
 

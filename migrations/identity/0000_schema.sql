@@ -71,6 +71,7 @@ CREATE TABLE `tokens` (
 	`hash` text PRIMARY KEY NOT NULL,
 	`role` text NOT NULL,
 	`name` text NOT NULL,
+	`cap` integer DEFAULT 0 NOT NULL,
 	`created_at` integer NOT NULL
 ) WITHOUT ROWID;
 --> statement-breakpoint
@@ -94,4 +95,13 @@ CREATE TABLE `nonces` (
 CREATE TABLE `settings` (
 	`key` text PRIMARY KEY NOT NULL,
 	`value` text NOT NULL
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `ledgers` (
+	`origin` text PRIMARY KEY NOT NULL
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `payees` (
+	`aid` text PRIMARY KEY NOT NULL,
+	`listed_at` integer NOT NULL
 ) WITHOUT ROWID;

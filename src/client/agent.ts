@@ -1,13 +1,15 @@
 import { type Message, type Task, task } from "../protocol/a2a.ts";
+import { credits, type Payer, signAuthorization } from "../protocol/authorization.ts";
 import { callPart } from "../protocol/capability-call.ts";
 import { type AgentCard, agentCard, type CardIdentity, verifyCard } from "../protocol/card.ts";
-import { randomId } from "../protocol/crypto.ts";
-import { aidInUrl, cardUrlOf } from "../protocol/ids.ts";
+import { randomId, sha256 } from "../protocol/crypto.ts";
+import { ANONYMOUS, aidInUrl, cardUrlOf, taskReference } from "../protocol/ids.ts";
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { refusalOfRpcError } from "../protocol/json-rpc.ts";
 import { verifyTask } from "../protocol/receipt.ts";
-import { notVerified } from "../protocol/refusal.ts";
+import { notVerified, Refusal } from "../protocol/refusal.ts";
 import { validate } from "../protocol/validate.ts";
+import { answerToQuote, purposeOfTask, quoteOf, settlementsIn } from "../protocol/x402.ts";
 import { anonymous, type Credentials } from "./credentials.ts";
 import { exchange, request } from "./transport.ts";
 
@@ -50,6 +52,30 @@ export class Agent {
     return isObject(answer.message)
       ? this.getTask(String(answer.message.taskId))
       : this.#checked(answer.task);
+  }
+
+  /**
+   * Pays the quote on a task from `call`, if it asks `atMost` credits or fewer. The nonce follows from
+   * the task, so paying again after a lost answer resends the first authorization and signs no other.
+   */
+  async pay(quoted: Task, payer: Payer, atMost: number): Promise<Task> {
+    const quote = quoteOf(quoted);
+    const purposes = [payer.history.aid, ANONYMOUS].map((sender) =>
+      purposeOfTask(taskReference(quoted.id, sender)),
+    );
+    if (!quote || quote.payee !== aidInUrl(new URL(this.url)) || !purposes.includes(quote.purpose))
+      throw new Refusal("bad_request", `Task ${quoted.id} has no quote from this agent.`);
+    if (!(quote.amount <= atMost))
+      throw new Refusal("forbidden", `The quote is for ${credits(quote.amount)}, more than ${atMost}.`);
+    const nonce = sha256(`${quote.purpose}\n${settlementsIn(quoted.metadata).length}`);
+    return this.send({
+      ...answerToQuote(quoted.id, signAuthorization(payer, quote, nonce)),
+      messageId: nonce,
+    });
+  }
+
+  decline(quoted: Task): Promise<Task> {
+    return this.send(answerToQuote(quoted.id));
   }
 
   async getTask(id: string): Promise<Task> {

@@ -8,6 +8,7 @@ export { verifyKeyHistory } from "../protocol/key-history.ts";
 export { verifyReceipt, verifyTask } from "../protocol/receipt.ts";
 export { Refusal, type RefusalCode } from "../protocol/refusal.ts";
 export { stateOf } from "../protocol/task-state.ts";
+export { quoteOf } from "../protocol/x402.ts";
 export { Agent, fetchCard } from "./agent.ts";
 export { health, type IdentityClient, identityClient, type NodeClient, nodeClient } from "./client.ts";
 export { anonymous, asAdmin, asOperator, barePeer, bearer, type Credentials } from "./credentials.ts";

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { PEER_LISTS } from "../protocol/admission.ts";
+import { MAX_CREDITS } from "../protocol/authorization.ts";
 import { serviceToken } from "../protocol/config-rules.ts";
 import { agentReference, name, nothing, operation } from "./declare.ts";
 
@@ -9,6 +10,8 @@ const peerChange = z.object({ aid: z.string(), list: z.enum(PEER_LISTS).nullable
 
 const issued = z.object({ name: z.string(), created_at: z.string() });
 const shownOnce = z.string().describe("Shown only now: the node keeps a hash of it");
+
+const cap = z.int().min(0).max(MAX_CREDITS).describe("The most that one call may take from its credits");
 
 export const accessOperations = {
   "peers.set": operation({
@@ -59,13 +62,18 @@ export const accessOperations = {
   }),
   "guests.add": operation({
     description: "Issue a token with which a stock A2A client calls as the listed peer guest:NAME.",
-    input: z.strictObject({ name, list: z.enum(["allow", "trust"]).default("allow") }),
+    input: z.strictObject({ name, list: z.enum(["allow", "trust"]).default("allow"), cap: cap.default(0) }),
     output: issued.extend({ peer: z.string(), url: z.string(), token: shownOnce }),
+  }),
+  "guests.cap": operation({
+    description: "Change the most that one call may cost a guest.",
+    input: z.strictObject({ name, cap }),
+    output: z.object({ name: z.string(), cap: z.int() }),
   }),
   "guests.list": operation({
     description: "List the guests by name.",
     input: nothing,
-    output: z.object({ guests: z.array(issued) }),
+    output: z.object({ guests: z.array(issued.extend({ cap: z.int() })) }),
   }),
   "guests.remove": operation({
     description: "Revoke a guest's token and take it off its list.",

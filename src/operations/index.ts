@@ -8,13 +8,16 @@ import type { Declaration } from "./declare.ts";
 import { directoryOperations } from "./directory.ts";
 import { hubOperations } from "./hub.ts";
 import { identityOperations } from "./identity.ts";
+import { ledgerOperations } from "./ledger.ts";
 import { listingOperations } from "./listing.ts";
+import { paymentOperations } from "./payments.ts";
 import { taskOperations } from "./tasks.ts";
 
 /** Every operation, under the object that runs it. The directory's run in the Worker. */
 export const operations = {
   directory: directoryOperations,
   hub: { ...hubOperations },
+  ledger: ledgerOperations,
   identity: {
     ...identityOperations,
     ...listingOperations,
@@ -23,12 +26,13 @@ export const operations = {
     ...auditOperations,
     ...taskOperations,
     ...approvalOperations,
+    ...paymentOperations,
     ...a2aOperations,
   },
 };
 
 type Operations = typeof operations;
-type Everything = Operations["directory"] & Operations["hub"] & Operations["identity"];
+type Everything = Operations["directory"] & Operations["hub"] & Operations["ledger"] & Operations["identity"];
 
 export type ObjectKind = keyof Operations;
 export type OperationOf<Kind extends ObjectKind> = keyof Operations[Kind] & OperationName;

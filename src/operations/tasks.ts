@@ -14,7 +14,7 @@ export const DEFAULT_DELIVERY_MS = DAY_MS;
 export const historyLength = z.int().min(0).optional();
 
 const history = historyLength.describe("Keep only the latest N messages");
-const waitMs = z
+export const waitMs = z
   .int()
   .min(0)
   .max(300 * SECOND_MS)

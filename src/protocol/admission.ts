@@ -52,6 +52,8 @@ export interface Arrival {
   call: CapabilityCall | undefined;
   /** The text continues a task that the operator has approved. */
   approved?: boolean;
+  /** A priced call arrives twice: its quote uses quota but no slot, and its payment a slot but no quota. */
+  step?: "quote" | "payment";
   now: number;
 }
 
@@ -74,7 +76,8 @@ export function admit(door: Door, arrival: Arrival, usage: Usage): Decision {
   const decision = arrival.call
     ? admitCall(door, arrival, arrival.call, usage)
     : admitText(door, arrival, usage);
-  if (decision.verdict === "refuse" || isListed(arrival.standing)) return decision;
+  if (decision.verdict === "refuse" || isListed(arrival.standing) || arrival.step === "payment")
+    return decision;
   return (
     refuseFor(dayWaitMs(usage.strangers(), door.inbound.strangers_per_day, arrival.now), "busy") ?? decision
   );
@@ -88,7 +91,8 @@ function admitText({ inbound }: Door, { standing, approved }: Arrival, usage: Us
   return held.all >= inbound.pending.max ? refuse("busy") : { verdict: "hold" };
 }
 
-function admitCall(door: Door, { standing, now }: Arrival, call: CapabilityCall, usage: Usage): Decision {
+function admitCall(door: Door, arrival: Arrival, call: CapabilityCall, usage: Usage): Decision {
+  const { standing } = arrival;
   const listed = isListed(standing);
   const capability = door.capability(call.skill);
   const limits = standing === "local" ? undefined : capability?.limits;
@@ -98,16 +102,17 @@ function admitCall(door: Door, { standing, now }: Arrival, call: CapabilityCall,
 
   const detail = isObject(call.args) ? capability?.checkArgs?.(call.args) : "args must be one JSON object.";
   if (detail) return refuse("bad_request", { detail });
-  return (limits && exceededLimit(limits, call, usage, now)) ?? { verdict: "run" };
+  return (limits && exceededLimit(limits, call, usage, arrival)) ?? { verdict: "run" };
 }
 
-function exceededLimit(limits: PublicCapability, call: CapabilityCall, usage: Usage, now: number) {
+function exceededLimit(limits: PublicCapability, call: CapabilityCall, usage: Usage, { now, step }: Arrival) {
   if (byteLength(JSON.stringify(call.args)) > limits.max_args_bytes) {
     return refuse("args_too_large", { detail: `The limit is ${limits.max_args_bytes} bytes.` });
   }
-  const inflight = usage.inflight(call.skill);
+  const inflight = step === "quote" ? { all: 0, caller: 0 } : usage.inflight(call.skill);
   if (inflight.all >= limits.max_inflight) return refuseFor(INFLIGHT_RETRY_MS, "busy");
   if (inflight.caller >= limits.per_caller_inflight) return refuseFor(INFLIGHT_RETRY_MS, "caller_busy");
+  if (step === "payment") return undefined;
   const byCaller = usage.callsByCaller(call.skill);
   return (
     refuseFor(minuteWaitMs(byCaller, limits.per_caller_per_min, now), "quota_caller_per_min") ??

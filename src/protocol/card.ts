@@ -8,11 +8,12 @@ import { canonicalJson, isObject, type JsonObject } from "./json.ts";
 import { type KeyHistory, verifyKeyHistory } from "./key-history.ts";
 import { notVerified } from "./refusal.ts";
 import { validate } from "./validate.ts";
+import { X402_EXTENSIONS } from "./x402.ts";
 
 /** Its parameters tie a card to an AID, and give each skill's price and input schema. */
 export const IDENTITY_EXTENSION = "urn:postern:identity:1";
 
-export const EXTENSIONS: readonly string[] = [IDENTITY_EXTENSION];
+export const EXTENSIONS: readonly string[] = [IDENTITY_EXTENSION, ...X402_EXTENSIONS];
 
 /** The skill that stands for free text. */
 export const TEXT_SKILL = "text.reply";
@@ -65,6 +66,8 @@ export interface CardFacts {
   history: KeyHistory;
   profile: Profile;
   capabilities: Capability[];
+  /** The ledger on which priced skills are paid. */
+  ledger: string;
   takesText: boolean;
   /** Nothing on the card is for an anonymous caller, or the card is a listed caller's. */
   needsToken: boolean;
@@ -99,6 +102,14 @@ function skillsOf({ capabilities, profile, takesText }: CardFacts): JsonObject[]
   ];
 }
 
+/** Never required: free skills need no payment, and a guest's is taken without a quote. */
+const paymentExtensions = ({ capabilities, ledger }: CardFacts): JsonObject[] =>
+  (capabilities.some(({ price }) => price > 0) ? X402_EXTENSIONS : []).map((uri) => ({
+    uri,
+    description: "Priced skills answer with a quote, payable in this node's credits.",
+    params: { network: ledger },
+  }));
+
 function unsignedCard(facts: CardFacts): JsonObject {
   const { origin, history, profile, capabilities, updatedAt } = facts;
   const url = agentUrl(origin, history.aid);
@@ -129,6 +140,7 @@ function unsignedCard(facts: CardFacts): JsonObject {
       extendedAgentCard: true,
       extensions: [
         { uri: IDENTITY_EXTENSION, description: "Key history, prices and signed receipts.", params },
+        ...paymentExtensions(facts),
       ],
     },
     securitySchemes: {

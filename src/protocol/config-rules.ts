@@ -42,7 +42,6 @@ function problemsOf({ inbound, modules, auto_reply, operator_webhook }: Config, 
       [`${path}.id`, repeated(capabilities, index)],
       [`${path}.url`, urlProblem(capability.url, reach)],
       [`${path}.input_schema`, capability.input_schema && schemaProblem(capability.input_schema)],
-      [`${path}.price`, capability.price > 0 ? "this version serves free capabilities only" : undefined],
       [
         `${path}.accepts_files`,
         capability.accepts_files ? "this version passes no files to services" : undefined,

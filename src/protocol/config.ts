@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { jsonObject } from "./a2a.ts";
+import { MAX_CREDITS } from "./authorization.ts";
 import { MIB } from "./bytes.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time.ts";
 
@@ -10,7 +11,7 @@ export const DEFAULT_CALLBACK_TIMEOUT_MS = HOUR_MS;
 const limit = (fallback: number, description: string) =>
   z.int().min(1).default(fallback).describe(description);
 const credits = (fallback: number, description: string) =>
-  z.int().min(0).max(1e12).default(fallback).describe(description);
+  z.int().min(0).max(MAX_CREDITS).default(fallback).describe(description);
 
 export const skillId = z
   .string()

@@ -16,6 +16,7 @@ import {
 import { notVerified } from "./refusal.ts";
 import { STATES, stateOf } from "./task-state.ts";
 import { validate } from "./validate.ts";
+import { settlementsIn, X402 } from "./x402.ts";
 
 const RECEIPT_TYPE = "postern-receipt+jwt";
 
@@ -35,6 +36,10 @@ const receiptClaims = z.looseObject({
   request: hexDigest,
   result: hexDigest,
   replies: z.object({ count: z.int(), commitment: hexDigest }).optional(),
+  /** A paid call's hold, and whether it was captured or released. */
+  payment: z
+    .object({ id: z.string(), payer: z.string(), amount: z.int(), ledger: z.string(), charged: z.boolean() })
+    .optional(),
   /** The provider's chain just after the record of this outcome, and that record's id. */
   chain: treeHead,
   record: hexDigest,
@@ -118,6 +123,10 @@ export function verifyTask(task: Task, known?: KeyHistory): VerifiedReceipt & { 
   for (const [name, value] of Object.entries(stated)) {
     if (claims[name] !== value) throw notVerified(`The task's ${name} is not the one in its receipt.`);
   }
+  const charge = settlementsIn(metadata).find(({ success }) => success)?.transaction;
+  const saysCharged = metadata[X402.status] === "payment-completed";
+  if (saysCharged !== Boolean(charge) || charge !== (claims.payment?.charged ? claims.payment.id : undefined))
+    throw notVerified("The task's payment is not the one in its receipt.");
   const shown = task.artifacts?.length || task.history?.length;
   if (metadata["anet.salts"] === undefined && !shown) return { ...verified, covered: [] };
   const taskSalts = salts.safeParse(metadata["anet.salts"]).data;

@@ -16,7 +16,7 @@ const MAX_TRIES = 3;
 const capabilityOf = ({ settings }: Identity, { skill }: StoredTask) =>
   skill ? settings.get().capability(skill) : undefined;
 
-async function askService(identity: Identity, task: StoredTask): Promise<ServiceAnswer> {
+export async function askService(identity: Identity, task: StoredTask): Promise<ServiceAnswer> {
   const capability = capabilityOf(identity, task);
   const [opening] = identity.content.of(task).history;
   if (!capability || !opening) return outcomeOfFailure("unreachable");

@@ -2,6 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
+import { isPaid } from "../payments/settlement.ts";
 import { tasks } from "../schema.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance } from "../tasks/lifecycle.ts";
@@ -12,6 +13,11 @@ export const notCancelable = (task: StoredTask): Refusal =>
 
 export function cancelTask(identity: Identity, task: StoredTask, reason: string): StoredTask {
   if (isTerminal(task.state)) throw notCancelable(task);
+  if (isPaid(task))
+    throw new Refusal(
+      "task_not_cancelable",
+      `Task ${task.id} is paid for; it is charged only if it completes.`,
+    );
   // A service that has the request cannot be stopped, so what it did is unknown.
   const dispatched =
     task.phase === "running" || task.phase === "slow" || identity.outbox.pending(lane.messages(task)) > 0;
@@ -23,6 +29,6 @@ export function cancelTasksOf(identity: Identity, peer: string): void {
   const open = and(sql`${tasks.phase} <> 'running'`, eq(tasks.role, "provider"), eq(tasks.peer, peer));
   const waiting = identity.store.db.select({ n: tasks.n }).from(tasks).where(open).all();
   const running = identity.tasks.running().filter((task) => task.peer === peer);
-  for (const { n } of [...running, ...waiting])
-    cancelTask(identity, identity.tasks.numbered(n), "peer_denied");
+  for (const task of [...running, ...waiting].map(({ n }) => identity.tasks.numbered(n)))
+    if (!isPaid(task)) cancelTask(identity, task, "peer_denied");
 }

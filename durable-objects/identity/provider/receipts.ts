@@ -2,6 +2,7 @@ import { taskReference } from "../../../src/protocol/ids.ts";
 import { resultCommitments } from "../../../src/protocol/receipt.ts";
 import { SECOND_MS } from "../../../src/protocol/time.ts";
 import type { Identity } from "../context.ts";
+import { paymentClaim } from "../payments/settlement.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 
 /** Records how a task ended, and signs a receipt over that and over the chain that now holds it. */
@@ -16,6 +17,7 @@ export function issueReceipt(identity: Identity, task: StoredTask): StoredTask {
     effect_status: task.facts["anet.effect_status"] as string | undefined,
     reason: task.facts["anet.reason"] as string | undefined,
     request: task.notes.request,
+    payment: paymentClaim(task),
     ...resultCommitments(salts.result, artifacts, history),
   };
   const record = chain.append(task.skill ? "anet.capability.effect" : "anet.delegation.ended", {

@@ -1,4 +1,5 @@
 // SendMessage, as its provider sees it: dedupe, admission, and then the task.
+
 import type { Input } from "../../../src/operations/index.ts";
 import type { Task } from "../../../src/protocol/a2a.ts";
 import { explainRefusal, isListed, type Refused } from "../../../src/protocol/admission.ts";
@@ -19,6 +20,7 @@ import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Call } from "../../runtime/caller.ts";
 import type { Later } from "../../runtime/host.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { answerQuote, openSale, type Progress, priceOf } from "../payments/selling.ts";
 import { advance, openTask, taskEnded } from "../tasks/lifecycle.ts";
 import { checkSameRequest, messageIdReused } from "../tasks/repeats.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
@@ -66,6 +68,12 @@ function withPush(
   return config ? registerPush(identity, task, { config, version }, call).task : task;
 }
 
+function showProgress(identity: Identity, { task, outcome }: Progress, { configuration }: Send) {
+  return outcome && !configuration?.returnImmediately
+    ? async () => viewOf(identity, await outcome, configuration)
+    : viewOf(identity, task, configuration);
+}
+
 function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task> {
   const { message, configuration } = send;
   const { caller } = call;
@@ -87,7 +95,9 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
     standingOf(identity, caller),
     countedAs(identity, caller),
   ];
-  const decision = decide(identity, network ?? caller.id, { standing, call: capability });
+  const price = priceOf(identity, capability?.skill, standing);
+  const step = price > 0 && caller.role !== "guest" ? "quote" : undefined;
+  const decision = decide(identity, network ?? caller.id, { standing, call: capability, step });
   if (decision.verdict === "refuse") return refusedTask(identity, { id, contextId }, decision, call);
 
   const salts = { request: randomId(), result: randomId() };
@@ -105,7 +115,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
     skill: capability?.skill ?? null,
     publicCall: Boolean(capability) && standing !== "local",
     state: capability ? "working" : "submitted",
-    phase: capability ? "running" : held ? "held" : "open",
+    phase: capability && price === 0 ? "running" : held ? "held" : "open",
     notes: { origin: call.origin, request, nonce: call.takeNonce(), approved: held ? false : undefined },
   });
   identity.tallies.countTask(opened);
@@ -118,15 +128,16 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
   const task = withPush(identity, opened, send, call);
 
   if (capability) {
-    const outcome = startCall(identity, task);
-    return configuration?.returnImmediately ? show(task) : async () => show(await outcome);
+    const started =
+      price > 0 ? openSale(identity, task, price, caller) : { task, outcome: startCall(identity, task) };
+    return showProgress(identity, started, send);
   }
   if (held) holdTask(identity, task);
   else offerToResponder(identity, task, message.messageId);
   return show(task);
 }
 
-function followUp(identity: Identity, taskId: string, send: Send, call: Call): Task {
+function followUp(identity: Identity, taskId: string, send: Send, call: Call): Task | Later<Task> {
   const { message, configuration } = send;
   const task = callersTask(identity, taskId, call.caller);
   if (message.contextId && message.contextId !== idsOf(task).contextId) {
@@ -141,6 +152,13 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
   if (isRepeat) {
     if (canonicalJson(isRepeat.parts) !== canonicalJson(message.parts)) throw messageIdReused(message);
     return viewOf(identity, task, configuration);
+  }
+  if (task.notes.sale) {
+    const { quote } = task.notes.sale;
+    const answered = answerQuote(identity, withPush(identity, task, send, call), quote, message, call.caller);
+    return "verdict" in answered
+      ? refusedTask(identity, task, answered, call)
+      : showProgress(identity, answered, send);
   }
   if (isTerminal(task.state)) throw taskEnded(task);
   if (task.skill) throw new Refusal("unsupported", "A capability call takes no further messages.");

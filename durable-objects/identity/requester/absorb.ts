@@ -1,4 +1,5 @@
 // The requester's copy of a task changes in one way: by absorbing what the provider shows of its own.
+
 import * as z from "zod";
 import type { Artifact, Task } from "../../../src/protocol/a2a.ts";
 import { canonicalJson, type JsonObject } from "../../../src/protocol/json.ts";
@@ -7,6 +8,7 @@ import { Refusal } from "../../../src/protocol/refusal.ts";
 import type { ArtifactChange, Content } from "../../../src/protocol/task-content.ts";
 import { isTerminal, stateOf, stateSeqOf } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
+import { followPayment } from "../payments/following.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance, type Change } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
@@ -98,10 +100,11 @@ export function absorb(
     ...(!stock && { ...NO_FACTS, ...providerFacts.parse(remote.metadata ?? {}) }),
     ...delivery,
   };
+  const priced = stock ? change : followPayment(identity, task, remote, change, stillSending);
   try {
-    if (!isTerminal(state)) return advance(identity, task, change);
+    if (!isTerminal(state)) return advance(identity, task, priced);
     return acceptResult(identity, task, {
-      ...change,
+      ...priced,
       salts: providerSalts.parse(remote.metadata?.["anet.salts"]),
     });
   } catch (error) {

@@ -21,9 +21,9 @@ import { checkSameRequest } from "../tasks/repeats.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { messageOn, viewOf } from "../tasks/view.ts";
 
-const QUEUED = { "anet.delivery": "queued" };
+export const QUEUED = { "anet.delivery": "queued" };
 
-function queueMessage(
+export function queueMessage(
   { outbox, store }: Identity,
   task: StoredTask,
   messageId: string,

@@ -8,6 +8,8 @@ export const lane = {
   messages: (task: Numbered) => `messages:${task.n}`,
   /** Whatever it next waits for: an expiry, a retry, or another look at the provider's copy. */
   deadline: (task: Numbered) => `deadline:${task.n}`,
+  /** The requester's node deciding whether to pay by itself. */
+  payment: (task: Numbered) => `payment:${task.n}`,
   cancel: (task: Numbered) => `cancel:${task.n}`,
   push: (task: Numbered, id: string) => `push:${task.n}:${id}`,
 };

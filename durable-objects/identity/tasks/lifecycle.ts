@@ -1,10 +1,12 @@
 // The one state machine. Every task is opened here and every change to it passes through here.
+
 import type { Message } from "../../../src/protocol/a2a.ts";
 import type { JsonObject } from "../../../src/protocol/json.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { type Entry, NO_CONTENT } from "../../../src/protocol/task-content.ts";
 import { isTerminal, type State } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
+import { closePayment, withPaymentOutcome } from "../payments/settlement.ts";
 import { queuePushes } from "../provider/push-queue.ts";
 import { issueReceipt } from "../provider/receipts.ts";
 import type { Phase, TaskNotes } from "../schema.ts";
@@ -62,12 +64,10 @@ export function openTask(identity: Identity, { message, salts, ...fields }: NewT
 }
 
 /** Refuses before it writes anything, so that a caller may catch that and end the task instead. */
-export function advance(
-  identity: Identity,
-  before: StoredTask,
-  { facts, notes, phase, ...change }: Change,
-): StoredTask {
+export function advance(identity: Identity, before: StoredTask, asked: Change): StoredTask {
   if (isTerminal(before.state)) throw taskEnded(before);
+  const endsPriced = (before.notes.sale || before.notes.purchase) && asked.state && isTerminal(asked.state);
+  const { facts, notes, phase, ...change } = endsPriced ? withPaymentOutcome(before, asked) : asked;
   const entry: Entry = { seq: before.stateSeq + 1, at: identity.store.now(), ...change };
   const state = entry.state ?? before.state;
   const ends = isTerminal(state);
@@ -81,6 +81,7 @@ export function advance(
     notes: notes ? { ...before.notes, ...notes } : before.notes,
   };
   if (entry.state || entry.messages || entry.artifacts) task = identity.content.add(task, entry);
+  if (endsPriced) closePayment(identity, task);
   if (ends && task.role === "provider") task = issueReceipt(identity, task);
   task = identity.tasks.update(task);
 
