@@ -65,7 +65,7 @@ export class Outbox<Jobs> {
 
   clear(lane: string): void {
     this.#table.clear.run({ lane });
-    this.#waiting.delete(lane);
+    this.#setWaiting(lane, false);
   }
 
   /** How many jobs the lane holds, a running one included. */
@@ -100,6 +100,13 @@ export class Outbox<Jobs> {
     if (typeof next === "number") this.#store.afterCommit(() => this.#alarm.armBy(next));
   }
 
+  #setWaiting(lane: string, waiting: boolean): void {
+    if (this.#waiting.has(lane) === waiting) return;
+    const toggle = () => this.#waiting.delete(lane) || this.#waiting.add(lane);
+    toggle();
+    this.#store.onRollback(toggle);
+  }
+
   #newJob(lane: string, kind: string, payload: unknown): JobRow {
     this.#lastId += 1;
     return { id: this.#lastId, lane, kind, payload, dueAt: null, attempts: 0 };
@@ -112,7 +119,7 @@ export class Outbox<Jobs> {
     if (this.#runningLanes.has(job.lane)) {
       // Whatever is running will start the lane's next job; this time matters only after a restart.
       planned.dueAt = at > now ? at : now + LEASE_MS;
-      if (at <= now && job.attempts === 0) this.#waiting.add(job.lane);
+      if (at <= now && job.attempts === 0) this.#setWaiting(job.lane, true);
     } else if (at <= now && this.#runningLanes.size >= MAX_RUNNING) {
       planned.dueAt = now + SECOND_MS;
     } else if (at <= now && !this.deferring) {
@@ -142,7 +149,8 @@ export class Outbox<Jobs> {
     const { lane } = job;
     const now = this.#store.now();
     this.#runningLanes.delete(lane);
-    const waited = this.#waiting.delete(lane);
+    const waited = this.#waiting.has(lane);
+    this.#setWaiting(lane, false);
     if (retryInMs === undefined) this.#table.remove.run(job);
 
     const head = this.#table.head.get({ lane });

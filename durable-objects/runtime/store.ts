@@ -110,7 +110,11 @@ export class Cached<Value> {
   }
 
   get(): Value {
-    this.#value ??= this.#load();
+    if (this.#value === undefined) {
+      // A load in the middle of a commit sees changes that may yet be undone.
+      this.#store.onRollback(this.#forget);
+      this.#value = this.#load();
+    }
     return this.#value;
   }
 

@@ -1,4 +1,4 @@
-import { type Message, type Task, task } from "../protocol/a2a.ts";
+import { type Message, message as messageSchema, normalize, type Task, task } from "../protocol/a2a.ts";
 import { credits, type Payer, signAuthorization } from "../protocol/authorization.ts";
 import { callPart } from "../protocol/capability-call.ts";
 import { type AgentCard, agentCard, type CardIdentity, verifyCard } from "../protocol/card.ts";
@@ -6,7 +6,7 @@ import { randomId, sha256 } from "../protocol/crypto.ts";
 import { ANONYMOUS, aidInUrl, cardUrlOf, taskReference } from "../protocol/ids.ts";
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { refusalOfRpcError } from "../protocol/json-rpc.ts";
-import { verifyTask } from "../protocol/receipt.ts";
+import { requestCommitment, verifyTask } from "../protocol/receipt.ts";
 import { notVerified, Refusal } from "../protocol/refusal.ts";
 import { validate } from "../protocol/validate.ts";
 import { answerToQuote, purposeOfTask, quoteOf, settlementsIn } from "../protocol/x402.ts";
@@ -31,6 +31,17 @@ export async function fetchCard(
   return { card, identity: verifyCard(card) };
 }
 
+/** A true receipt for some other request must not pass for this one's. */
+function checkAnswers(received: Task, sent: Message): void {
+  if (!received.metadata?.["anet.receipt"] || !(received.history || received.artifacts)) return;
+  const [opening] = received.history ?? [];
+  const asRead = validate(messageSchema, normalize(JSON.parse(JSON.stringify(sent))));
+  const isWhole = opening && !received.metadata["anet.history_omitted"];
+  if (!isWhole || requestCommitment("", opening) !== requestCommitment("", asRead)) {
+    throw notVerified("The receipt does not cover the request that was sent.");
+  }
+}
+
 /** Calls one Postern identity over A2A, and checks every receipt against the AID in its URL. */
 export class Agent {
   readonly url: string;
@@ -49,9 +60,11 @@ export class Agent {
   async send(message: Message, configuration?: { returnImmediately?: boolean }): Promise<Task> {
     const answer = await this.rpc("SendMessage", { message, configuration });
     // A bare message carries no receipt, but names the task that does.
-    return isObject(answer.message)
-      ? this.getTask(String(answer.message.taskId))
+    const received = isObject(answer.message)
+      ? await this.getTask(String(answer.message.taskId))
       : this.#checked(answer.task);
+    if (!message.taskId) checkAnswers(received, message);
+    return received;
   }
 
   /**
@@ -79,7 +92,9 @@ export class Agent {
   }
 
   async getTask(id: string): Promise<Task> {
-    return this.#checked(await this.rpc("GetTask", { id }));
+    const received = this.#checked(await this.rpc("GetTask", { id }));
+    if (received.id !== id) throw notVerified(`Asked for task ${id}, but the answer is another task.`);
+    return received;
   }
 
   /** Any A2A 1.0 method that does not stream. */

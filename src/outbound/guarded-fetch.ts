@@ -38,7 +38,7 @@ export function boundedBody(response: Response, maxBytes: number): ReadableStrea
 }
 
 /** A failed handshake is the one thrown error that proves the request was never sent. */
-const HANDSHAKE_FAILED = /TLS peer's certificate|certificate verif|SSL handshake/i;
+const HANDSHAKE_FAILED = /TLS handshake failed|TLS peer's certificate is not trusted/;
 
 /** The node's only way out: it checks the URL, follows no redirect, and bounds the time. */
 export async function guardedFetch<Value>(

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { KIB, MIB, readAtMost, toText } from "../protocol/bytes.ts";
 import { type Outcome, outcomeOfFailure, outcomeOfResponse } from "../protocol/outcome.ts";
 import { SECOND_MS } from "../protocol/time.ts";
@@ -46,8 +47,11 @@ export function serviceRequest(call: ServiceCall): Outbound {
 
 export async function readServiceAnswer(response: Response): Promise<ServiceAnswer> {
   if (response.status === 202) return "accepted";
-  if (response.ok)
-    return outcomeOfResponse(response.status, toText(await readBody(response, MAX_RESULT_BYTES)));
+  if (response.ok) {
+    const reply = await readBody(response, MAX_RESULT_BYTES);
+    const done = outcomeOfResponse(response.status, toText(reply));
+    return isUtf8(reply) ? done : { ...done, raw: toText(reply, "base64") };
+  }
   // The status alone settles an error; its body only names it.
   const body = await readAtMost(response.body, MAX_ERROR_BYTES).catch(() => undefined);
   const outcome = outcomeOfResponse(response.status, body ? toText(body) : "");

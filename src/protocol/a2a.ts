@@ -41,7 +41,7 @@ export const part = z
   .refine(
     ({ text, raw, url, data }) =>
       [text, raw, url, data].filter((content) => content !== undefined).length === 1,
-    "needs exactly one of text, raw, url and data",
+    { message: "needs exactly one of text, raw, url and data", abort: true },
   );
 export type Part = z.infer<typeof part>;
 

@@ -1,5 +1,5 @@
 // The one decision on every way in. It reads its facts and changes nothing.
-import { byteLength } from "./bytes.ts";
+import { byteLength, KIB } from "./bytes.ts";
 import type { CapabilityCall } from "./capability-call.ts";
 import type { Config, PublicCapability } from "./config.ts";
 import type { ArgsCheck } from "./input-schema.ts";
@@ -59,6 +59,9 @@ export interface Arrival {
 
 const INFLIGHT_RETRY_MS = SECOND_MS;
 
+/** A schema can take quadratic time, so arguments past both this and their limit are refused unread. */
+const ALWAYS_CHECKED_BYTES = 16 * KIB;
+
 export const isListed = (standing: Standing): boolean =>
   standing === "allow" || standing === "trust" || standing === "local";
 
@@ -100,15 +103,23 @@ function admitCall(door: Door, arrival: Arrival, call: CapabilityCall, usage: Us
   // One exit for hidden and absent capabilities, so that a stranger cannot tell them apart.
   if (!served) return refuse(listed ? "capability_not_served" : "not_accepting");
 
-  const detail = isObject(call.args) ? capability?.checkArgs?.(call.args) : "args must be one JSON object.";
+  const refused =
+    refuseArgs(call.args, capability?.checkArgs, limits?.max_args_bytes) ??
+    (limits && exceededLimit(limits, call, usage, arrival));
+  return refused ?? { verdict: "run" };
+}
+
+function refuseArgs(args: unknown, check: ArgsCheck | undefined, maxBytes = Number.POSITIVE_INFINITY) {
+  if (!isObject(args)) return refuse("bad_request", { detail: "args must be one JSON object." });
+  const bytes = byteLength(JSON.stringify(args));
+  const detail = bytes <= Math.max(maxBytes, ALWAYS_CHECKED_BYTES) && check?.(args);
   if (detail) return refuse("bad_request", { detail });
-  return (limits && exceededLimit(limits, call, usage, arrival)) ?? { verdict: "run" };
+  return bytes > maxBytes
+    ? refuse("args_too_large", { detail: `The limit is ${maxBytes} bytes.` })
+    : undefined;
 }
 
 function exceededLimit(limits: PublicCapability, call: CapabilityCall, usage: Usage, { now, step }: Arrival) {
-  if (byteLength(JSON.stringify(call.args)) > limits.max_args_bytes) {
-    return refuse("args_too_large", { detail: `The limit is ${limits.max_args_bytes} bytes.` });
-  }
   const inflight = step === "quote" ? { all: 0, caller: 0 } : usage.inflight(call.skill);
   if (inflight.all >= limits.max_inflight) return refuseFor(INFLIGHT_RETRY_MS, "busy");
   if (inflight.caller >= limits.per_caller_inflight) return refuseFor(INFLIGHT_RETRY_MS, "caller_busy");

@@ -25,10 +25,10 @@ export function readCall(message: Pick<Message, "parts" | "metadata">): Capabili
 
 export const callPart = ({ skill, args }: CapabilityCall): Part => ({ data: { skill, args } });
 
-export const resultArtifact = (observedState: string): Artifact => ({
+export const resultArtifact = (observedState: string, raw?: string): Artifact => ({
   artifactId: RESULT_ARTIFACT,
   name: RESULT_ARTIFACT,
-  parts: [{ data: { observed_state: observedState } }],
+  parts: [{ data: { observed_state: observedState } }, ...(raw ? [{ raw }] : [])],
 });
 
 /** The service's reply, verbatim. */

@@ -12,10 +12,16 @@ export function compileInputSchema(source: JsonObject): ArgsCheck {
   const schema = structuredClone(source) as Schema;
   const lookup = dereference(schema);
   for (const node of Object.values(lookup)) if (typeof node === "object") checkNode(node, lookup);
-  return (args) => {
+  const check: ArgsCheck = (args) => {
     const error = validate(args, schema, "2020-12", lookup).errors.at(-1);
     return error && `${error.instanceLocation.replace("#", "args")}: ${error.error}`;
   };
+  try {
+    check({});
+  } catch {
+    throw new Error('cannot be evaluated; does a "$ref" lead back to itself?');
+  }
+  return check;
 }
 
 function checkNode(node: Schema, lookup: Record<string, unknown>): void {

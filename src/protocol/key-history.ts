@@ -117,10 +117,14 @@ export function longerHistory(one: KeyHistory, other: KeyHistory | undefined): K
   );
 }
 
-/** A retired key vouches only for the evidence that its rotation named. */
+/** A key vouches only for the evidence between the rotation that brought it in and the one that retired it. */
 export function checkKeyCovers(history: KeyHistory, signingKey: string, head: TreeHead): void {
   const lastUse = history.events.findLastIndex((event) => event.signing_key === signingKey);
   if (lastUse < 0) throw notVerified("The signing key is not in the key history.");
+  const start = history.events.find((event) => event.signing_key === signingKey)?.chain;
+  if (start && head.size < start.size) {
+    throw notVerified(`The chain is cut: it had ${start.size} records when its signing key came into use.`);
+  }
   const limit = history.events[lastUse + 1]?.chain;
   if (limit && (head.size > limit.size || (head.size === limit.size && head.root !== limit.root))) {
     throw notVerified(`The signing key was retired at record ${limit.size} and cannot vouch for this.`);

@@ -10,6 +10,8 @@ export interface Outcome {
   reason?: string;
   /** The service's reply, when it succeeded. */
   body?: string;
+  /** The same in base64, if it was not UTF-8 and `body` has lost bytes. */
+  raw?: string;
   retryAfterMs?: number;
 }
 

@@ -7,16 +7,19 @@ import { Refusal, type RefusalCode } from "./refusal.ts";
 const MAX_ISSUES_SHOWN = 5;
 const MAX_KEY_SHOWN = 80;
 
-/** The parsed value, or a refusal that names each wrong field by its path. */
+/** Without `abortEarly`, 2 MiB of wrongly typed list items becomes a gigabyte of issues. */
+const QUICK: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
+
+/** The parsed value, or a refusal that names what is wrong by its path. */
 export function validate<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
   code: RefusalCode = "bad_request",
 ): z.output<Schema> {
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, QUICK);
   if (parsed.success) return parsed.data;
   // Parsed again because a message map slows every parse, and only failures need one.
-  const issues = schema.safeParse(value, { error: explain }).error?.issues ?? [];
+  const issues = schema.safeParse(value, { ...QUICK, error: explain }).error?.issues ?? [];
   throw new Refusal(code, issues.slice(0, MAX_ISSUES_SHOWN).map(describe).join("; "));
 }
 

@@ -47,7 +47,7 @@ export function endWith(identity: Identity, task: StoredTask, outcome: Outcome):
   return advance(identity, task, {
     state: STATE_OF_EFFECT[outcome.effect],
     notice: explanation ? noticeOn(task, explanation) : undefined,
-    artifacts: outcome.body === undefined ? undefined : [resultArtifact(outcome.body)],
+    artifacts: outcome.body === undefined ? undefined : [resultArtifact(outcome.body, outcome.raw)],
     facts: {
       "anet.effect_status": outcome.effect,
       "anet.reason": outcome.reason,

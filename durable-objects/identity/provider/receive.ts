@@ -77,6 +77,9 @@ function showProgress(identity: Identity, { task, outcome }: Progress, { configu
 function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task> {
   const { message, configuration } = send;
   const { caller } = call;
+  // A service is told who calls, and "admin" would read as a privilege.
+  if (caller.role === "admin")
+    throw new Refusal("forbidden", "The admin key sends no tasks; use an identity.");
   const show = (task: StoredTask) => viewOf(identity, task, configuration);
   const anonymous = caller.role === "anonymous";
   const id = anonymous ? randomTaskId() : deriveTaskId(caller.id, identity.self.get().aid, message.messageId);
