@@ -1,0 +1,135 @@
+// Walks every declared operation, so a new one is covered as soon as it is declared.
+import { type Schema, Validator } from "@cfworker/json-schema";
+import { afterAll, describe, expect, test } from "vitest";
+import {
+  anonymous,
+  asAdmin,
+  asOperator,
+  bearer,
+  type Credentials,
+  newIdentity,
+} from "../../src/client/index.ts";
+import { exchange } from "../../src/client/transport.ts";
+import { isOnApi, type Role } from "../../src/operations/declare.ts";
+import { declarations, type LocatedDeclaration } from "../../src/operations/index.ts";
+import { jsonSchemaOf } from "../../src/operations/openapi.ts";
+import { isObject, type JsonObject } from "../../src/protocol/json.ts";
+import { peerOf, rowsOf } from "../support/calls.ts";
+import { TestNode } from "../support/node.ts";
+import { serving, startService } from "../support/service.ts";
+
+const [node, service] = await Promise.all([TestNode.start(), startService()]);
+const identity = await node.identity("provider", serving("work", service.url));
+const peer = peerOf(identity.url);
+const callers = {
+  anonymous,
+  peer: peer.credentials,
+  guest: bearer((await identity.run("guests.add", { name: "guest" })).token),
+  agent: bearer((await identity.run("token.new", {})).token),
+  admin: asAdmin(node.adminKey),
+  operator: asOperator(identity.aid, identity.ownerKey),
+};
+const task = await peer.call("work", {});
+
+afterAll(() => Promise.all([node.stop(), service.stop()]));
+
+/** Stated apart from the node's own table, so that a change to that one is noticed. */
+const PASSES: Partial<Record<Role, string[]>> = {
+  admin: ["admin"],
+  operator: ["operator"],
+  agent: ["agent", "operator"],
+  peer: ["peer"],
+  guest: ["guest", "peer", "agent", "operator"],
+  anonymous: Object.keys(callers),
+};
+
+/** The least that a schema asks for. */
+function sample(schema: Schema): unknown {
+  const [variant] = schema.anyOf ?? schema.oneOf ?? [];
+  if (variant) return sample(variant);
+  if (schema.const !== undefined || schema.enum) return schema.const ?? schema.enum?.[0];
+  if (schema.type === "string") return schema.pattern?.startsWith("^aid_") ? identity.aid : "sample";
+  if (schema.type === "integer" || schema.type === "number") return Math.max(schema.minimum ?? 1, 1);
+  if (schema.type === "boolean") return false;
+  if (schema.type === "array")
+    return Array.from({ length: schema.minItems ?? 0 }, () => sample(schema.items as Schema));
+  return Object.fromEntries(
+    (schema.required ?? []).map((key) => [key, sample(schema.properties?.[key] as Schema)]),
+  );
+}
+
+/** For the operations that ask for more than their schema can say, or that `sample` would not get far in. */
+const INPUTS: Record<string, JsonObject> = {
+  "identity.create": newIdentity({ name: "another" }).founding,
+  "task.delegate": { to: identity.aid, capability: "work" },
+  "task.message": { id: task.id, text: "Hello" },
+  "task.get": { id: task.id },
+  "task.wait": { id: task.id },
+  "a2a.get": { id: task.id },
+  "a2a.send": {
+    message: { messageId: "1", role: "ROLE_USER", parts: [{ text: "Hello" }] },
+    configuration: { returnImmediately: true },
+  },
+  "peers.set": { aid: peerOf(identity.url).aid, list: "allow" },
+};
+
+const pathOf = (name: string, { object }: LocatedDeclaration, aid = identity.aid) =>
+  `/api/v1/${object === "identity" ? `agents/${aid}/` : ""}${name}`;
+
+function run(name: string, declaration: LocatedDeclaration, credentials: Credentials) {
+  const json = INPUTS[name] ?? sample(jsonSchemaOf(declaration.input, "input") as Schema);
+  expect(declaration.input.safeParse(json).error, `Give ${name} an entry in INPUTS.`).toBeUndefined();
+  return exchange({ method: "POST", url: node.origin + pathOf(name, declaration), json, credentials });
+}
+
+const openApi = await (await fetch(`${node.origin}/api/v1/openapi.json`)).json();
+const inOpenApi = (...path: string[]) =>
+  path.reduce((at, key) => (isObject(at) ? at[key] : undefined), openApi);
+const offered = [...declarations].filter(([, declaration]) => isOnApi(declaration));
+
+test("a stranger who tries every operation writes no row", async () => {
+  const before = await rowsOf(node, identity.aid);
+  for (const [name, declaration] of offered.filter(([, { object }]) => object === "identity")) {
+    await Promise.all(
+      [anonymous, peerOf(identity.url).credentials].map((who) => run(name, declaration, who)),
+    );
+    expect(await node.sql(identity.aid, "SELECT * FROM nonces"), name).toEqual(before.nonces);
+  }
+  expect(await rowsOf(node, identity.aid)).toEqual(before);
+});
+
+test("nothing that widens trust is open to an agent", () => {
+  const widening = /^(config\.apply|inbound\.(policy|approve)|peers\.(set|remove)|(token|guests)\.)/;
+  const roles = offered.filter(([name]) => widening.test(name)).map(([, { role }]) => role);
+  expect(new Set(roles)).toEqual(new Set(["operator"]));
+});
+
+describe("each operation", () => {
+  test.each(offered)(
+    "%s is refused below its role, and answers as OpenAPI says",
+    async (name, declaration) => {
+      const responses = ["paths", pathOf(name, declaration, "{aid}"), "post", "responses"];
+      const passing = PASSES[declaration.role] ?? [];
+      for (const [role, credentials] of Object.entries(callers)) {
+        const { status, answer } = await run(name, declaration, credentials);
+        const response = status === 200 ? [...responses, "200"] : ["components", "responses", "Refusal"];
+        const schema = inOpenApi(...response, "content", "application/json", "schema") as Schema;
+        expect(new Validator(schema, "2020-12").validate(answer).errors, role).toEqual([]);
+        expect(status, role).toBeLessThan(500);
+        if (!passing.includes(role)) expect([401, 403], role).toContain(status);
+        else if (role === declaration.role) expect([401, 403], role).not.toContain(status);
+      }
+    },
+  );
+
+  test.each([...declarations].filter(([, declaration]) => !isOnApi(declaration)))(
+    "%s is the node's own, and has no path",
+    async (name, declaration) => {
+      const url = node.origin + pathOf(name, declaration);
+      for (const credentials of Object.values(callers)) {
+        expect(await exchange({ method: "POST", url, json: {}, credentials })).toMatchObject({ status: 404 });
+      }
+      expect(inOpenApi("paths", pathOf(name, declaration, "{aid}"))).toBeUndefined();
+    },
+  );
+});
