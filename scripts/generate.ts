@@ -6,20 +6,28 @@ import { createProgram } from "../src/cli/program.ts";
 import { PACKAGE_ROOT } from "../src/local/package.ts";
 import { config } from "../src/protocol/config.ts";
 import { commandReference } from "./command-reference.ts";
+import { configReference } from "./config-reference.ts";
 
 const MARKER = "<!-- The rest is written by `npm run generate`. -->";
 
-function manual(): string {
-  const [introduction] = readFileSync(join(PACKAGE_ROOT, "docs/cli.md"), "utf8").split(MARKER);
-  return `${introduction}${MARKER}\n\n${commandReference(createProgram())}\n`;
-}
+/** A page that keeps what stands above its marker. */
+const page = (path: string, reference: () => string) => ({
+  [path]: () => {
+    const [introduction] = readFileSync(join(PACKAGE_ROOT, path), "utf8").split(MARKER);
+    return `${introduction}${MARKER}\n\n${reference()}\n`;
+  },
+});
 
 function configSchema(): string {
   const file = config.extend({ $schema: z.string().optional() }).meta({ title: "Postern config" });
   return `${JSON.stringify(z.toJSONSchema(file, { io: "input" }), null, 2)}\n`;
 }
 
-export const GENERATED = { "docs/cli.md": manual, "config.schema.json": configSchema };
+export const GENERATED = {
+  ...page("docs/cli.md", () => commandReference(createProgram())),
+  ...page("docs/config.md", configReference),
+  "config.schema.json": configSchema,
+};
 
 if (import.meta.main) {
   for (const [path, generate] of Object.entries(GENERATED))

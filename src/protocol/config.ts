@@ -32,7 +32,7 @@ const callbackTimeoutMs = z
 
 const publicCapability = z
   .strictObject({
-    id: skillId,
+    id: skillId.describe("A capability of modules.service"),
     allow_only: z
       .boolean()
       .default(false)
@@ -56,18 +56,18 @@ const publicCapability = z
 export type PublicCapability = z.output<typeof publicCapability>;
 
 const capability = z.strictObject({
-  id: skillId,
+  id: skillId.describe("The skill id that callers name"),
   url: serviceUrl.describe("Where the node posts the arguments"),
-  name: z.string().min(1).max(200).optional(),
-  description: z.string().min(1).max(2000).optional(),
-  tags: tags.default([]),
-  examples: z.array(z.string().min(1).max(1000)).max(10).default([]),
+  name: z.string().min(1).max(200).optional().describe("Its name on the card"),
+  description: z.string().min(1).max(2000).optional().describe("Its description on the card"),
+  tags: tags.default([]).describe("Its tags on the card"),
+  examples: z.array(z.string().min(1).max(1000)).max(10).default([]).describe("Its examples on the card"),
   price: credits(0, "Credits for one completed call"),
   input_schema: jsonObject.optional().describe("JSON Schema that the arguments must satisfy"),
   idempotent: z.boolean().default(false).describe("Retry the call when its outcome is unknown"),
-  accepts_files: z.boolean().default(false),
-  timeout_ms: timeoutMs.optional(),
-  callback_timeout_ms: callbackTimeoutMs.optional(),
+  accepts_files: z.boolean().default(false).describe("Pass a call's file parts to the service"),
+  timeout_ms: timeoutMs.optional().describe("Replaces the service's timeout_ms"),
+  callback_timeout_ms: callbackTimeoutMs.optional().describe("Replaces the service's callback_timeout_ms"),
   token_file: tokenFile,
 });
 export type Capability = z.output<typeof capability>;
@@ -106,8 +106,10 @@ const autoReply = z.strictObject({
     .enum(["trusted", "listed", "everyone"])
     .default("trusted")
     .describe("Whose tasks it answers; the others wait in the inbox"),
-  timeout_ms: timeoutMs.default(120_000),
-  callback_timeout_ms: callbackTimeoutMs.default(DEFAULT_CALLBACK_TIMEOUT_MS),
+  timeout_ms: timeoutMs.default(120_000).describe("Time for the webhook to answer"),
+  callback_timeout_ms: callbackTimeoutMs
+    .default(DEFAULT_CALLBACK_TIMEOUT_MS)
+    .describe("Time for the answer after a 202"),
   token_file: tokenFile,
 });
 export type AutoReply = z.output<typeof autoReply>;
@@ -139,7 +141,9 @@ export const config = z.strictObject({
     .describe("Who answers text tasks; null for a person or agent"),
   operator_webhook: operatorWebhook.nullable().default(null),
   payments: payments.prefault({}),
-  content_retention: retention.default("30d").describe("How long content is kept after its task ends"),
+  content_retention: retention
+    .default("30d")
+    .describe("How long content is kept after its task ends: 1d to 3650d, or forever"),
 });
 export type Config = z.output<typeof config>;
 

@@ -43,12 +43,22 @@ const PASSES: Partial<Record<Role, string[]>> = {
   anonymous: Object.keys(callers),
 };
 
+const TEXTS = [
+  "sample",
+  identity.aid,
+  task.id,
+  "0".repeat(64),
+  "A".repeat(43),
+  "30d",
+  "2027-01-01T00:00:00Z",
+];
+
 /** The least that a schema asks for. */
 function sample(schema: Schema): unknown {
   const [variant] = schema.anyOf ?? schema.oneOf ?? [];
   if (variant) return sample(variant);
   if (schema.const !== undefined || schema.enum) return schema.const ?? schema.enum?.[0];
-  if (schema.type === "string") return schema.pattern?.startsWith("^aid_") ? identity.aid : "sample";
+  if (schema.type === "string") return TEXTS.find((text) => new RegExp(schema.pattern ?? "").test(text));
   if (schema.type === "integer" || schema.type === "number") return Math.max(schema.minimum ?? 1, 1);
   if (schema.type === "boolean") return false;
   if (schema.type === "array")
@@ -99,7 +109,8 @@ test("a stranger who tries every operation writes no row", async () => {
 });
 
 test("nothing that widens trust is open to an agent", () => {
-  const widening = /^(config\.apply|inbound\.(policy|approve)|peers\.(set|remove)|(token|guests)\.)/;
+  const widening =
+    /^(config\.apply|inbound\.(policy|approve)|peers\.(set|remove)|payments\.(set|pay)|payees\.add|(token|guests)\.)/;
   const roles = offered.filter(([name]) => widening.test(name)).map(([, { role }]) => role);
   expect(new Set(roles)).toEqual(new Set(["operator"]));
 });
