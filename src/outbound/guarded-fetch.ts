@@ -18,7 +18,7 @@ class TooLarge extends Error {}
 
 /** For use inside `guardedFetch`, which reports a longer body as `result_too_large`. */
 export async function readBody(response: Response, maxBytes: number): Promise<Uint8Array> {
-  const body = await readAtMost(response.body, maxBytes);
+  const body = await readAtMost(response, maxBytes);
   if (!body) throw new TooLarge();
   return body;
 }

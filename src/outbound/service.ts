@@ -53,7 +53,7 @@ export async function readServiceAnswer(response: Response): Promise<ServiceAnsw
     return isUtf8(reply) ? done : { ...done, raw: toText(reply, "base64") };
   }
   // The status alone settles an error; its body only names it.
-  const body = await readAtMost(response.body, MAX_ERROR_BYTES).catch(() => undefined);
+  const body = await readAtMost(response, MAX_ERROR_BYTES).catch(() => undefined);
   const outcome = outcomeOfResponse(response.status, body ? toText(body) : "");
   const retryAfter = /^\d{1,6}$/.exec(response.headers.get("retry-after") ?? "");
   return retryAfter && outcome.effect === "UNAVAILABLE"

@@ -17,14 +17,22 @@ export const concat = (chunks: readonly Uint8Array[]): Uint8Array => Buffer.conc
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
 
-/** The whole body, or undefined as soon as it passes `maxBytes`. */
-export async function readAtMost(
-  body: ReadableStream<Uint8Array> | null,
-  maxBytes: number,
-): Promise<Uint8Array | undefined> {
+interface HasBody {
+  headers: { get(name: string): string | null };
+  body: AsyncIterable<Uint8Array> | null;
+  bytes(): Promise<Uint8Array>;
+}
+
+/** The whole body of a request or response, or undefined as soon as it is known to pass `maxBytes`. */
+export async function readAtMost(message: HasBody, maxBytes: number): Promise<Uint8Array | undefined> {
+  const declared = message.headers.get("content-length");
+  // Reading in one piece is several times cheaper, but only an unencoded body is bounded by its length.
+  if (declared && !message.headers.get("content-encoding")) {
+    return Number(declared) <= maxBytes ? message.bytes() : undefined;
+  }
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of body ?? []) {
+  for await (const chunk of message.body ?? []) {
     size += chunk.length;
     if (size > maxBytes) return undefined;
     chunks.push(chunk);

@@ -23,9 +23,7 @@ export interface Session {
 }
 
 export async function readBody({ req }: AppContext): Promise<Uint8Array> {
-  const declared = req.header("content-length");
-  if (declared && Number(declared) <= MAX_BODY_BYTES) return req.raw.bytes();
-  const body = declared ? undefined : await readAtMost(req.raw.body, MAX_BODY_BYTES);
+  const body = await readAtMost(req.raw, MAX_BODY_BYTES);
   if (!body) throw new Refusal("too_large", `A request body may take ${MAX_BODY_BYTES / MIB} MiB at most.`);
   return body;
 }
