@@ -1,5 +1,4 @@
 import type { OperationOf } from "../../src/operations/index.ts";
-import { BoundedMap } from "../../src/protocol/bounded-map.ts";
 import type { HoldEnding } from "../runtime/holds.ts";
 import type { Handlers, Runtime } from "../runtime/host.ts";
 import { Cached } from "../runtime/store.ts";
@@ -42,8 +41,6 @@ export interface Identity extends Runtime<IdentityJobs> {
   content: ContentStore;
   tallies: Tallies;
   inflight: Inflight;
-  /** For filtered lists: how many of a caller's tasks had ended before a time. */
-  endedCounts: BoundedMap<string, { before: number; count: number }>;
   /** When the next purge of old content is due. */
   purge: Cached<{ dueAt: number | undefined }>;
 }
@@ -67,7 +64,6 @@ export function openIdentity(runtime: Runtime<IdentityJobs>): Identity {
     content: new ContentStore(store, self),
     tallies: new Tallies(store),
     inflight: new Inflight(store),
-    endedCounts: new BoundedMap(1000),
     purge: new Cached(store, () => ({ dueAt: outbox.dueAt(PURGE_LANE) })),
   };
 }

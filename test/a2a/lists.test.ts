@@ -3,6 +3,7 @@ import type { Task } from "../../src/client/index.ts";
 import { callPart } from "../../src/protocol/capability-call.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PAST_STARTS, pastTasks } from "../support/past-tasks.ts";
 import { serving, startService, type TestService } from "../support/service.ts";
 import { bearing, rawRpc, StockClient, say } from "../support/stock-client.ts";
 
@@ -40,6 +41,32 @@ test.each([
   { statusTimestampAfter: "soon" },
 ])("a list with %j is -32602", async (params) => {
   expect((await rawRpc(agent.url, "ListTasks", params)).error?.code).toBe(-32602);
+});
+
+test("totalSize is exact over thousands of ended tasks, from any time and after an eviction", async () => {
+  const busy = await node.identity("busy");
+  const client = await StockClient.connect(
+    busy.url,
+    "JSON-RPC",
+    (await busy.run("guests.add", { name: "ada" })).token,
+  );
+  await client.start(say("Hi"));
+  await node.sql(busy.aid, pastTasks(5000));
+  const [stored] = await node.sql(
+    busy.aid,
+    "SELECT listed_at AS at FROM tasks WHERE state = 'completed' ORDER BY n LIMIT 1 OFFSET 1000",
+  );
+  const nearMark = [-1000, -1, 0, 1, 1000].map((ms) => Number(stored?.at) + ms);
+  for (const since of [PAST_STARTS, ...nearMark, PAST_STARTS + 2_400_000]) {
+    await node.evict(busy.aid);
+    const [expected] = await node.sql(
+      busy.aid,
+      `SELECT count(*) AS tasks, sum(state = 'completed') AS completed FROM tasks WHERE status_at >= ${since}`,
+    );
+    const total = async (status?: string) =>
+      (await client.list({ status, statusTimestampAfter: new Date(since).toISOString() })).totalSize;
+    expect({ tasks: await total(), completed: await total("TASK_STATE_COMPLETED") }).toEqual(expected);
+  }
 });
 
 describe.each(["JSON-RPC", "HTTP+JSON"] as const)("a list over %s", (binding) => {

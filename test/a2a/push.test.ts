@@ -127,6 +127,13 @@ describe.concurrent("a push", () => {
     await expect(add({ id: "6" })).rejects.toThrow(/takes 5 push/);
   });
 
+  test("config cannot be changed without end", async ({ expect }) => {
+    const { client, config, id } = await pushedTask("JSON-RPC");
+    const change = (token: number) => client.addPush({ ...config, taskId: id, token: String(token) });
+    await Promise.all(Array.from({ length: 99 }, (_, token) => change(token)));
+    await expect(change(100)).rejects.toThrow(/100 in all/);
+  });
+
   test("to loopback is refused by a published node, with no task made", async ({
     expect,
     onTestFinished,

@@ -164,6 +164,19 @@ test.each<[string, Respond, string]>([
   expect(requests()).toHaveLength(1);
 });
 
+test("a reply that the task has no room for fails it as too large", async () => {
+  const { agent, client } = await answeredBy(
+    replying({ text: "x".repeat(MIB / 2), state: "input-required" }),
+  );
+  const { id } = await client.send(say("Hello"));
+  await node.sql(agent.aid, `UPDATE tasks SET content_bytes = ${15.75 * MIB}`);
+  expect(endOf(await client.send(say("More", { taskId: id })))).toEqual([
+    "failed",
+    "UNVERIFIED",
+    "result_too_large",
+  ]);
+});
+
 test("after a 202 it reports progress and its answer by callback", async () => {
   const { client, firstRequest } = await answeredBy(accepting);
   const blocked = client.send(say("Research"));

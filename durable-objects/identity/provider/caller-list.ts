@@ -1,43 +1,17 @@
 // The queries behind ListTasks, whose time must not grow with the caller's past.
-import { and, count, desc, eq, gte, inArray, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gte, inArray, type SQL, sql } from "drizzle-orm";
 import type { Input } from "../../../src/operations/index.ts";
-import { fromWireState, isTerminal, STATES, type State } from "../../../src/protocol/task-state.ts";
+import { fromWireState, STATES } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
 import { tasks } from "../schema.ts";
 import { inContext } from "../tasks/filters.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { idsOf } from "../tasks/view.ts";
 import { tallyKey } from "./tallies.ts";
+import { countInState, countTasks } from "./task-counts.ts";
 
 const latestFirst = (one: StoredTask, other: StoredTask): number =>
   other.statusAt - one.statusAt || other.n - one.n;
-
-const countOf = ({ store }: Identity, ...conditions: (SQL | undefined)[]): number =>
-  store.db
-    .select({ count: count() })
-    .from(tasks)
-    .where(and(...conditions))
-    .get()?.count ?? 0;
-
-/** An ended task never changes, so those that were counted once are not counted again while the object is awake. */
-function countInState(identity: Identity, peer: string, state: State, since: number): number {
-  const inState = and(eq(tasks.peer, peer), eq(tasks.state, state));
-  if (!isTerminal(state)) return countOf(identity, inState, gte(tasks.listedAt, since));
-  const counted = identity.endedCounts.ensure(`${peer} ${state} ${since}`, () => ({
-    before: since,
-    count: 0,
-  }));
-  // More may end in this very millisecond, so it is left out of what is remembered.
-  const before = Math.max(identity.store.now(), counted.before);
-  counted.count += countOf(
-    identity,
-    inState,
-    gte(tasks.listedAt, counted.before),
-    lt(tasks.listedAt, before),
-  );
-  counted.before = before;
-  return counted.count + countOf(identity, inState, gte(tasks.listedAt, before));
-}
 
 export function listTasks(identity: Identity, peer: string, request: Input<"a2a.list">) {
   const { contextId, status, statusTimestampAfter, pageToken, pageSize } = request;
@@ -77,8 +51,8 @@ export function listTasks(identity: Identity, peer: string, request: Input<"a2a.
   );
   const countStored = () =>
     contextId
-      ? countOf(identity, matches)
-      : states.reduce((sum, state) => sum + countInState(identity, peer, state, since), 0);
+      ? countTasks(identity.store, matches)
+      : states.reduce((sum, state) => sum + countInState(identity.store, peer, state, since), 0);
   const isFiltered = contextId || since > 0 || states !== STATES;
   const totalSize = isFiltered
     ? running.length + countStored()
