@@ -6,17 +6,20 @@ import type { Env } from "../runtime/env.ts";
 import { type Definition, Host } from "../runtime/host.ts";
 import { Vault } from "../runtime/vault.ts";
 import type { Hub, HubJobs } from "./context.ts";
+import { hubsHandlers, markOfficial } from "./hubs.ts";
 import { foundIdentity, identityHandlers } from "./identities.ts";
+import { joiningHandlers, tellStanding } from "./joining.ts";
+import { keepUp } from "./upkeep.ts";
 
 const hub: Definition<Hub, OperationOf<"hub">, HubJobs> = {
   migrations,
   open: (runtime) => ({ ...runtime, vault: new Vault(runtime.env.POSTERN_NODE_SECRET) }),
   authenticate: (_hub, credential) => nodeWideCaller(credential),
-  handlers: { ...identityHandlers },
-  jobs: { found: foundIdentity },
+  handlers: { ...identityHandlers, ...joiningHandlers, ...hubsHandlers },
+  jobs: { found: foundIdentity, tell: tellStanding, mark: markOfficial, upkeep: keepUp },
 };
 
-/** One for each node: the list of its identities. */
+/** One for each node: its identities, its invites, and the hubs that its directory follows. */
 export class HubObject extends DurableObject<Env> {
   readonly #host = new Host(this.ctx, this.env, hub);
 

@@ -39,6 +39,7 @@ function identify(identity: Identity, credential: Credential): Caller | undefine
       return (
         token && {
           role: token.role,
+          token: token.name,
           id: token.role === "guest" ? guestId(token.name) : identity.self.get().aid,
         }
       );

@@ -15,6 +15,7 @@ import { TaskTable } from "./tasks/task-table.ts";
 /** Each kind of job and its payload. `task` is a task's row number. */
 export interface IdentityJobs {
   list: Record<string, never>;
+  depart: { aid: string; origin: string; wasListed: boolean };
   retry: { task: number };
   expire: { task: number };
   answer: { task: number; messageId: string };
@@ -53,11 +54,16 @@ export function openIdentity(runtime: Runtime<IdentityJobs>): Identity {
   const { store, env, outbox } = runtime;
   const self = new Cached(store, () => loadSelf(store, env));
   const tasks = new TaskTable(store);
+  const hosting = new Cached(store, () => loadHosting(store));
   return {
     ...runtime,
+    // Once a local node is published, an invited operator is elsewhere, and its loopback is not theirs to call.
+    get env() {
+      return env.POSTERN_PUBLIC_ORIGIN && hosting.get().invited ? { ...env, POSTERN_LOCAL: undefined } : env;
+    },
     self,
     settings: new Cached(store, () => loadSettings(store, self.get().vault)),
-    hosting: new Cached(store, () => loadHosting(store)),
+    hosting,
     chain: new Chain(store),
     peers: new PeerBook(store),
     tasks,

@@ -33,6 +33,7 @@ import { syncHandlers, syncTask } from "./requester/sync.ts";
 import { ownTaskHandlers } from "./tasks/own-tasks.ts";
 import { purgeContent } from "./tasks/retention.ts";
 import { acceptWatcher } from "./tasks/watchers.ts";
+import { checkStanding, depart, tenancyHandlers } from "./tenancy.ts";
 import { tokenHandlers } from "./tokens.ts";
 
 const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
@@ -40,6 +41,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
   founding: { operation: "identity.found", absent: noSuchIdentity },
   open: openIdentity,
   authenticate,
+  restrict: checkStanding,
   acted(context, call) {
     if (call.caller.history) context.peers.pin(call.caller.history);
     notePresence(context, call);
@@ -48,6 +50,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
   handlers: {
     ...profileHandlers,
     ...listingHandlers,
+    ...tenancyHandlers,
     ...recipientHandlers,
     ...configHandlers,
     ...peerHandlers,
@@ -66,6 +69,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
   },
   jobs: {
     list: sendListing,
+    depart,
     retry: retryCall,
     expire: expireTask,
     answer: answerTask,

@@ -33,13 +33,13 @@ export function cardOf(identity: Identity, origin: string, listed: boolean): Age
 }
 
 export const profileHandlers = {
-  "identity.found": (identity, { keys, signing_key, profile }, { origin }) => {
+  "identity.found": (identity, { keys, signing_key, profile, invited }, { origin }) => {
     const { store, env, self, chain } = identity;
     if (hasKeys(store)) return {};
     const history = verifyKeyHistory(keys);
     saveKeys(store, env, history, { signingKey: signing_key, contentKey: randomSecret() });
     self.invalidate();
-    changeHosting(identity, { origin });
+    changeHosting(identity, { origin, invited });
     saveSettings(store, self.get().vault, {
       config: config.parse({}),
       profile,
@@ -51,13 +51,15 @@ export const profileHandlers = {
     return {};
   },
 
-  "identity.show": ({ self, settings, chain, outbox }, _input, { origin }) => {
+  "identity.show": ({ self, settings, hosting, chain, outbox }, _input, { origin }) => {
     const { aid, history } = self.get();
     const { profile, inbound } = settings.get();
     return {
       aid,
       url: agentUrl(origin, aid),
       profile,
+      listed: hosting.get().listed,
+      suspended: hosting.get().status === "suspended",
       policy: inbound.policy,
       public_capabilities: inbound.public_capabilities.map(({ id }) => id),
       key_events: history.events.length,

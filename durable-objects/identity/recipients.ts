@@ -9,7 +9,7 @@ import { notInDirectory, signedAddress } from "../../src/protocol/listing.ts";
 import { notVerified, Refusal } from "../../src/protocol/refusal.ts";
 import { MINUTE_MS } from "../../src/protocol/time.ts";
 import { callObject } from "../runtime/call-object.ts";
-import type { Envelope } from "../runtime/caller.ts";
+import { fromNode } from "../runtime/caller.ts";
 import { readDirectory } from "../runtime/directory.ts";
 import { operatorReach } from "../runtime/env.ts";
 import type { Later } from "../runtime/host.ts";
@@ -19,14 +19,12 @@ import type { Identity, IdentityHandlers } from "./context.ts";
 /** Until when each AID is taken to be on this node without asking again. */
 const hostedUntil = new BoundedMap<string, number>(1000);
 
-const asNode = (origin: string): Envelope => ({ credential: { kind: "node" }, origin, relayed: true });
-
 const needsAddress = ({ self, store }: Identity, { id, url }: Target): boolean =>
   !url && AID_PATTERN.test(id) && id !== self.get().aid && (hostedUntil.get(id) ?? 0) < store.now();
 
 async function isHosted({ env, store }: Identity, aid: string, origin: string): Promise<boolean> {
   try {
-    await callObject(env, aid, "identity.keys", asNode(origin), {});
+    await callObject(env, aid, "identity.keys", fromNode(origin), {});
   } catch (error) {
     if (error instanceof Refusal && error.code === "unknown_agent") return false;
     throw error;
@@ -75,7 +73,7 @@ export const recipientHandlers = {
       const { id, url } = needsAddress(identity, known) ? await locate(identity, known.id, origin) : known;
       const { card } = url
         ? await requireRemoteCard(url, operatorReach(identity.env))
-        : await callObject(identity.env, id, "identity.card", asNode(origin), {});
+        : await callObject(identity.env, id, "identity.card", fromNode(origin), {});
       return { card, url: url ?? agentUrl(origin, id) };
     };
   },

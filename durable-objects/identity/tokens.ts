@@ -53,12 +53,28 @@ function setCap({ store, chain }: Identity, name: string, cap: number) {
   return { name, cap };
 }
 
+function onlyToken(identity: Identity): string {
+  const [only, ...others] = list(identity, "agent");
+  if (!only) throw new Refusal("not_found", "There is no agent token. Issue one with: postern token new");
+  if (others.length > 0)
+    throw new Refusal("bad_request", "Name the token to replace. List them with: postern token list");
+  return only.name;
+}
+
 export const tokenHandlers = {
   "token.new": (identity, { name = `token-${randomId().slice(0, 8)}` }) => issue(identity, "agent", name),
 
   "token.list": (identity) => ({ tokens: list(identity, "agent").map(({ cap: _, ...token }) => token) }),
 
   "token.revoke": (identity, { name }) => revoke(identity, "agent", name),
+
+  "token.rotate": (identity, { name: asked }, { caller }) => {
+    if (caller.token && asked && asked !== caller.token)
+      throw new Refusal("forbidden", "An agent may replace only its own token.");
+    const name = caller.token ?? asked ?? onlyToken(identity);
+    revoke(identity, "agent", name);
+    return issue(identity, "agent", name);
+  },
 
   "guests.add": (identity, { name, list, cap }, { origin }) => {
     const issued = issue(identity, "guest", name);

@@ -21,11 +21,20 @@ export interface Envelope {
   relayed?: boolean;
 }
 
+/** How one object speaks to another as the node itself. */
+export const fromNode = (origin: string): Envelope => ({
+  credential: { kind: "node" },
+  origin,
+  relayed: true,
+});
+
 /** Who the object has found the caller to be. */
 export interface Caller {
   role: Role;
   /** An AID, `guest:<name>` or `anonymous`; for a service, the task that its token is good for. */
   id: string;
+  /** The name of the bearer token that it came with. */
+  token?: string;
   /** A peer's keys. */
   history?: KeyHistory;
   /** An anonymous caller's network. */

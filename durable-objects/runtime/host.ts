@@ -33,6 +33,8 @@ export interface Definition<Context, Names extends OperationName, Jobs> {
   founding?: { operation: Names; absent(): Refusal };
   open(runtime: Runtime<Jobs>): Context;
   authenticate(context: Context, credential: Credential): Caller;
+  /** Refuses what the caller's role would otherwise allow. */
+  restrict?(context: Context, operation: Names, caller: Caller): void;
   /** Follows a handler that acted, in its transaction. */
   acted?(context: Context, call: Call): void;
   /** Runs in a commit when the object wakes, and on each alarm. */
@@ -139,6 +141,7 @@ export class Host<Context, Names extends OperationName, Jobs> {
         `${operation} needs the ${role} role, and this caller's is ${caller.role}.`,
       );
     }
+    this.#definition.restrict?.(context, operation, caller);
     const call = new Call(caller, origin, nonce);
     outbox.deferring = relayed;
     try {

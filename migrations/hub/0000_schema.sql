@@ -1,7 +1,29 @@
+CREATE TABLE `hubs` (
+	`url` text PRIMARY KEY NOT NULL,
+	`kind` text NOT NULL,
+	`round` integer NOT NULL,
+	`removed` integer NOT NULL,
+	`due_at` integer NOT NULL,
+	`progress` text NOT NULL
+) WITHOUT ROWID;
+--> statement-breakpoint
 CREATE TABLE `identities` (
 	`aid` text PRIMARY KEY NOT NULL,
 	`name` text NOT NULL,
-	`created_at` integer NOT NULL
+	`created_at` integer NOT NULL,
+	`status` text DEFAULT 'active' NOT NULL,
+	`invite` text
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `invites` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`note` text,
+	`uses_left` integer NOT NULL,
+	`expires_at` integer NOT NULL
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `officials` (
+	`id` text PRIMARY KEY NOT NULL
 ) WITHOUT ROWID;
 --> statement-breakpoint
 CREATE TABLE `jobs` (

@@ -34,6 +34,12 @@ export async function aidOf(agent: string): Promise<string> {
   );
 }
 
+/** How the directory is asked about an agent. */
+export async function listedAs(agent: string): Promise<string> {
+  const { aid, url } = await locate(agent);
+  return aid === undefined ? url : aid;
+}
+
 /** Also takes the callers that have no AID. */
 export const peerOf = async (peer: string): Promise<string> =>
   peer === "anonymous" || peer.startsWith("guest:") ? peer : aidOf(peer);

@@ -7,9 +7,12 @@ import { configCommands } from "./commands/config.ts";
 import { delegateCommands } from "./commands/delegate.ts";
 import { deployCommands } from "./commands/deploy.ts";
 import { doctorCommands } from "./commands/doctor.ts";
+import { findCommands } from "./commands/find.ts";
+import { hubCommands, reindexCommand } from "./commands/hubs.ts";
 import { identityCommands } from "./commands/identity.ts";
 import { inboundCommands } from "./commands/inbound.ts";
 import { inboxCommands } from "./commands/inbox.ts";
+import { joiningCommands } from "./commands/joining.ts";
 import { nodeCommands } from "./commands/node.ts";
 import { peerCommands } from "./commands/peers.ts";
 import { taskCommands } from "./commands/task.ts";
@@ -20,10 +23,10 @@ import { escapeControls } from "./output.ts";
 
 /** Each file in commands/ adds its commands under one area of the help and the manual. */
 const AREAS: Record<string, ((program: Command) => void)[]> = {
-  Node: [nodeCommands, deployCommands, doctorCommands],
-  Identity: [identityCommands, tokenCommands],
+  Node: [nodeCommands, deployCommands, doctorCommands, reindexCommand],
+  Identity: [identityCommands, joiningCommands, tokenCommands],
   Config: [configCommands],
-  Find: [cardCommands],
+  Find: [findCommands, cardCommands, hubCommands],
   Tasks: [delegateCommands, inboxCommands, taskCommands],
   Inbound: [peerCommands, inboundCommands],
   Evidence: [auditCommands, verifyCommands],

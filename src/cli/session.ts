@@ -85,6 +85,12 @@ function chooseIdentity(asked: string | undefined, token: string | undefined) {
   return identity;
 }
 
+/** The node that commands talk to, for those that need no identity. */
+export function currentNode(): string {
+  const name = globals.id ?? readSettings().identity;
+  return chooseNode(name && (identityNamed(name) ?? identityWithAid(name))?.node);
+}
+
 function identityProof(aid: string, name: string | undefined, token: string | undefined) {
   const key = keyFromEnvironment();
   if (key) {

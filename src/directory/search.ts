@@ -16,7 +16,7 @@ interface Marks {
 const isOfficial = (id: string) =>
   `EXISTS (SELECT 1 FROM signals WHERE signals.id = ${id} AND name = 'official') AS official`;
 
-export const marksOf = ({ source, online_until, official }: Marks) => ({
+const marksOf = ({ source, online_until, official }: Marks) => ({
   official: official === 1,
   online: (online_until ?? 0) > Date.now(),
   hub: source || undefined,

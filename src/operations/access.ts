@@ -60,6 +60,13 @@ export const accessOperations = {
     input: z.strictObject({ name }),
     output: z.object({ name: z.string(), revoked: z.literal(true) }),
   }),
+  "token.rotate": operation({
+    role: "agent",
+    description:
+      "Replace an agent token; the old one stops working at once. An agent may replace only its own.",
+    input: z.strictObject({ name: name.optional().describe("By default the caller's own, or the only one") }),
+    output: issued.extend({ token: shownOnce }),
+  }),
   "guests.add": operation({
     description: "Issue a token with which a stock A2A client calls as the listed peer guest:NAME.",
     input: z.strictObject({ name, list: z.enum(["allow", "trust"]).default("allow"), cap: cap.default(0) }),

@@ -18,6 +18,8 @@ const listedIdentity = z.object({
   url: z.string(),
   created_at: z.string(),
   default: z.boolean(),
+  suspended: z.boolean(),
+  invite: z.string().optional().describe("The invite that it joined with"),
 });
 
 export const hubOperations = {

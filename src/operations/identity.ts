@@ -8,7 +8,7 @@ export const identityOperations = {
   "identity.found": operation({
     role: "node",
     description: "Bring an identity into being.",
-    input: founding,
+    input: founding.extend({ invited: z.boolean() }),
     output: nothing,
   }),
   "identity.show": operation({
@@ -19,6 +19,8 @@ export const identityOperations = {
       aid,
       url: z.string(),
       profile,
+      listed: z.boolean().describe("Whether it is in the directory"),
+      suspended: z.boolean(),
       policy: z.enum(INBOUND_POLICIES),
       public_capabilities: z.array(z.string()),
       key_events: z.int(),

@@ -7,7 +7,9 @@ import { configOperations } from "./config.ts";
 import type { Declaration } from "./declare.ts";
 import { directoryOperations } from "./directory.ts";
 import { hubOperations } from "./hub.ts";
+import { hubsOperations } from "./hubs.ts";
 import { identityOperations } from "./identity.ts";
+import { joiningOperations, tenancyOperations } from "./joining.ts";
 import { ledgerOperations } from "./ledger.ts";
 import { listingOperations } from "./listing.ts";
 import { paymentOperations } from "./payments.ts";
@@ -16,11 +18,12 @@ import { taskOperations } from "./tasks.ts";
 /** Every operation, under the object that runs it. The directory's run in the Worker. */
 export const operations = {
   directory: directoryOperations,
-  hub: { ...hubOperations },
+  hub: { ...hubOperations, ...hubsOperations, ...joiningOperations },
   ledger: ledgerOperations,
   identity: {
     ...identityOperations,
     ...listingOperations,
+    ...tenancyOperations,
     ...configOperations,
     ...accessOperations,
     ...auditOperations,

@@ -40,7 +40,7 @@ export const listing = summary.extend({
 });
 export type Listing = z.output<typeof listing>;
 
-const clip = (text: string, length: number): string => text.slice(0, length).toWellFormed();
+export const clip = (text: string, length: number): string => text.slice(0, length).toWellFormed();
 
 /** The address that an identity signed into its card. */
 export function signedAddress(card: AgentCard, { aid }: CardIdentity): URL {
@@ -67,12 +67,16 @@ export function summarize(card: AgentCard, identity: CardIdentity | undefined, f
   };
 }
 
-/** What an agent is listed under: its AID if the reference tells one, or else its URL without the card's path. */
+/** One spelling for an agent's URL and its card's. */
+export function baseUrl({ href }: URL): string {
+  const base = href.endsWith(`/${CARD_PATH}`) ? href.slice(0, -CARD_PATH.length) : href;
+  return new URL(base.replace(/\/$/, "")).href;
+}
+
+/** What an agent is listed under: its AID if the reference tells one, or else its URL. */
 export function listingId(reference: string): string {
   const url = URL.parse(reference);
-  if (!url) return reference;
-  const base = url.href.endsWith(`/${CARD_PATH}`) ? url.href.slice(0, -CARD_PATH.length) : url.href;
-  return aidInUrl(url) ?? new URL(base.replace(/\/$/, "")).href;
+  return url?.protocol.startsWith("http") ? (aidInUrl(url) ?? baseUrl(url)) : reference;
 }
 
 export const notInDirectory = (agent: string): Refusal =>

@@ -35,3 +35,35 @@ export async function queryDirectory(node: TestNode, query: string): Promise<unk
   const db = await node.runtime.getD1Database("DIRECTORY");
   return (await db.prepare(query).all()).results;
 }
+
+const hubOf = async (node: TestNode, url: string) =>
+  (await node.admin.run("hubs.list", {})).hubs.find((hub) => hub.url === url);
+
+/** The hub's entry, once the pull that is due has ended. */
+export const pulled = (node: TestNode, url: string) =>
+  vi.waitUntil(async () => {
+    const hub = await hubOf(node, url);
+    return hub && !hub.pulling && hub;
+  }, PATIENCE);
+
+/** Follows a hub, or reads it afresh. */
+export const follow = async (node: TestNode, url: string) =>
+  pulled(node, (await node.admin.run("hubs.add", { url })).url);
+
+/** Brings a hub's next routine pull forward to now. `change` is SQL for its progress until then. */
+export async function nextPull(node: TestNode, url: string, change = "progress") {
+  await node.sql(
+    "node",
+    `UPDATE hubs SET due_at = 0, progress = ${change} WHERE url = '${url}'`,
+    "HubObject",
+  );
+  // Removing a hub makes the node plan its next step anew.
+  const decoy = "https://decoy.example.com";
+  await node.sql(
+    "node",
+    `INSERT OR REPLACE INTO hubs VALUES ('${decoy}', 'node', 0, 0, 9e15, '{}')`,
+    "HubObject",
+  );
+  await node.admin.run("hubs.remove", { url: decoy });
+  return pulled(node, url);
+}

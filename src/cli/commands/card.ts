@@ -1,15 +1,32 @@
 import type { Command } from "commander";
 import { fetchCard } from "../../client/agent.ts";
-import { notVerified } from "../../protocol/refusal.ts";
+import { nodeClient } from "../../client/client.ts";
+import type { Listing } from "../../protocol/listing.ts";
+import { notVerified, Refusal } from "../../protocol/refusal.ts";
 import { SECOND_MS } from "../../protocol/time.ts";
 import { AGENT_HELP, addressOf } from "../agents.ts";
 import { fields, hint, oneLine, print, quoted, shorten, table } from "../output.ts";
-import { asIdentity } from "../session.ts";
+import { asIdentity, currentNode } from "../session.ts";
 
 const CARD_TIMEOUT_MS = 15 * SECOND_MS;
 
+/** A card can be read and checked with no node at all, so one that cannot tell has nothing to add. */
+async function entryOf(agent: string): Promise<Listing | undefined> {
+  try {
+    const signal = AbortSignal.timeout(CARD_TIMEOUT_MS);
+    return (await nodeClient(currentNode()).run("directory.card", { agent }, signal)).agent;
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
 async function showCard(agent: string | undefined): Promise<void> {
-  const { url, aid } = addressOf(agent ?? asIdentity().aid);
+  const named = agent ?? asIdentity().aid;
+  const address = await addressOf(named);
+  const { aid } = address;
+  const entry = await entryOf(aid ?? address.url);
+  const url = named === aid && entry?.hub ? entry.url : address.url;
   const { card, identity } = await fetchCard(url, AbortSignal.timeout(CARD_TIMEOUT_MS));
   if (aid && identity?.aid !== aid) throw notVerified(`The card at ${url} is not signed by ${aid}.`);
   print(card, () => [
@@ -27,6 +44,7 @@ async function showCard(agent: string | undefined): Promise<void> {
     ),
   ]);
   hint(identity ? `The card is signed by ${identity.aid}.` : "The card names no AID, so it proves nothing.");
+  if (entry?.official) hint(`The admin of ${currentNode()} has marked it official.`);
 }
 
 export function cardCommands(program: Command): void {

@@ -2,9 +2,10 @@ import { rmSync } from "node:fs";
 import type { Command } from "commander";
 import { newIdentity } from "../../client/identities.ts";
 import { founding } from "../../operations/hub.ts";
+import type { Input, Output } from "../../operations/index.ts";
 import { type Profile, profile } from "../../protocol/config.ts";
 import { agentUrl, NAME_PATTERN } from "../../protocol/ids.ts";
-import { Refusal } from "../../protocol/refusal.ts";
+import { REFUSAL_STATUS, Refusal } from "../../protocol/refusal.ts";
 import { validate } from "../../protocol/validate.ts";
 import { aidOf, fullName } from "../agents.ts";
 import { commaList, matching, UsageError } from "../arguments.ts";
@@ -30,9 +31,19 @@ export const validName = matching(NAME_PATTERN, "A name is letters, digits and .
 export const unfinishedFounding = (name: string) =>
   readJsonIfPresent(identityPath(name, FOUNDING_FILE), founding);
 
-export async function createIdentity(admin: AdminSession, name: string, about: Partial<Profile> = {}) {
-  const node = storedNode(admin.node);
-  if (!identityNamed(name)) {
+export const createIdentity = (admin: AdminSession, name: string, about: Partial<Profile> = {}) =>
+  foundIdentity(admin.node, name, about, (request) => admin.run("identity.create", request));
+
+/** The keys are on disk before `send` tells the node of them. */
+export async function foundIdentity(
+  origin: string,
+  name: string,
+  about: Partial<Profile>,
+  send: (request: Input<"identity.create">) => Promise<Output<"identity.create">>,
+) {
+  const node = storedNode(origin);
+  const isNew = !identityNamed(name);
+  if (isNew) {
     const fresh = newIdentity(validate(profile, { name, ...about }));
     storeIdentity({ name, aid: fresh.aid, node }, fresh.ownerKey, {
       [FOUNDING_FILE]: asJson(fresh.founding),
@@ -41,9 +52,13 @@ export async function createIdentity(admin: AdminSession, name: string, about: P
   const request = identityNamed(name)?.node === node && unfinishedFounding(name);
   if (!request)
     throw new Refusal("conflict", `This home already has "${name}". See it with: postern id show ${name}`);
-  const created = await admin
-    .run("identity.create", request)
-    .catch(advise({ internal: `Its keys are kept. Try again with: postern id new ${name}` }));
+  const created = await send(request).catch((error) => {
+    // A refused first attempt made nothing, so it should not take up the name.
+    if (isNew && error instanceof Refusal && REFUSAL_STATUS[error.code] < 500)
+      rmSync(identityPath(name), { recursive: true });
+    const again = "Its keys are kept. Run the same command again.";
+    return advise({ internal: again, unavailable: again })(error);
+  });
   rmSync(identityPath(name, FOUNDING_FILE), { force: true });
   if (!readSettings().identity) changeSettings({ identity: name });
   return created;
@@ -76,6 +91,8 @@ async function show(name: string | undefined): Promise<void> {
     ...fields({
       aid: shown.aid,
       url: shown.url,
+      status: shown.suspended ? "suspended by the node's admin" : undefined,
+      directory: shown.listed ? "listed" : "not listed",
       policy: shown.policy,
       capabilities: shown.public_capabilities.join(", "),
       "key events": shown.key_events,
@@ -98,13 +115,17 @@ async function chooseDefault(agent: string | undefined, { none }: { none?: boole
   );
 }
 
-const withProfileOptions = (command: Command): Command =>
+export const withProfileOptions = (command: Command): Command =>
   command
     .option("--description <text>", "what the agent does, for its card")
     .option("--tags <a,b>", "words to find it by", commaList);
 
 const printProfile = (shown: Profile) =>
   print(shown, () => fields({ ...shown, tags: shown.tags.join(", ") }));
+
+/** For the files that add to `postern id`. */
+export const idGroup = (program: Command) =>
+  program.commands.find((command) => command.name() === "id") as Command;
 
 export function identityCommands(program: Command): void {
   const id = program.command("id").description("Create, list and choose identities");

@@ -81,5 +81,15 @@ function guestTokens(guests: Command): void {
 
 export function tokenCommands(program: Command): void {
   agentTokens(program.command("token").description("Tokens for the identity's own agents"));
+  program
+    .command("rotate-key")
+    .description("Replace an agent token; the old one stops working at once")
+    .argument("[name]", "which token; by default the one in POSTERN_TOKEN, or the only one")
+    .action(async (name: string | undefined) => {
+      print(await asIdentity().run("token.rotate", { name }), (issued) =>
+        fields({ name: issued.name, token: issued.token }),
+      );
+      hint(`${SHOWN_ONCE} Put it in POSTERN_TOKEN on the agent's host.`);
+    });
   guestTokens(program.command("guests").description("Tokens for stock A2A clients"));
 }

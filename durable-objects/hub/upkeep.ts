@@ -1,0 +1,103 @@
+// The Hub's work on the directory. It is one lane, and each step has an alarm to itself, and with that its
+// own allowance of requests and D1 queries.
+import { and, asc, eq, gt, ne } from "drizzle-orm";
+import { POINTS, setSignal } from "../../src/directory/cards.ts";
+import { emptyDirectory, inDirectory } from "../../src/directory/database.ts";
+import { Refusal } from "../../src/protocol/refusal.ts";
+import { callObject } from "../runtime/call-object.ts";
+import { fromNode } from "../runtime/caller.ts";
+import type { Settle } from "../runtime/outbox.ts";
+import type { Hub } from "./context.ts";
+import { fromTheStart, stepFor } from "./pull.ts";
+import { hubs, identities, officials } from "./schema.ts";
+
+const LANE = "upkeep";
+const REINDEX = "reindex";
+const RELISTED_AT_ONCE = 25;
+
+interface Reindex {
+  origin: string;
+  startedAt: number;
+  /** The last identity asked for its card; absent until the index has been emptied. */
+  after?: string;
+}
+
+export const reindexing = ({ store }: Hub): Reindex | undefined =>
+  store.read<{ under_way?: Reindex }>(REINDEX)?.under_way;
+
+const mostDue = ({ store }: Hub) => store.db.select().from(hubs).orderBy(asc(hubs.dueAt)).limit(1).get();
+
+export const officialIds = ({ store }: Hub): string[] =>
+  store.db
+    .select()
+    .from(officials)
+    .all()
+    .map(({ id }) => id);
+
+export function planUpkeep(hub: Hub): void {
+  const dueAt = reindexing(hub) ? 0 : mostDue(hub)?.dueAt;
+  if (dueAt === undefined) hub.outbox.clear(LANE);
+  else hub.outbox.schedule(LANE, "upkeep", {}, Math.max(dueAt, hub.store.now() + 1));
+}
+
+export function startReindex(hub: Hub, origin: string): void {
+  hub.store.write(REINDEX, { under_way: { origin, startedAt: hub.store.now() } });
+  planUpkeep(hub);
+}
+
+/** Resolves to the last identity asked, or to undefined when there are no more. */
+async function reindexSome(hub: Hub, { origin, after }: Reindex): Promise<string | undefined> {
+  if (after === undefined) {
+    await emptyDirectory(hub.env);
+    await inDirectory(hub.env, (db) => setSignal(db, "official", officialIds(hub), POINTS.official));
+    return "";
+  }
+  const next = hub.store.db
+    .select()
+    .from(identities)
+    .where(and(gt(identities.aid, after), ne(identities.status, "removed")))
+    .orderBy(asc(identities.aid))
+    .limit(RELISTED_AT_ONCE)
+    .all();
+  await Promise.all(
+    next.map(({ aid }) =>
+      callObject(hub.env, aid, "identity.relist", fromNode(origin), {}).catch((error) => {
+        // One that is still being founded, or is leaving, has no card to give.
+        if (!(error instanceof Refusal && error.code === "unknown_agent")) throw error;
+      }),
+    ),
+  );
+  return next.at(-1)?.aid;
+}
+
+async function reindexStep(hub: Hub, reindex: Reindex): Promise<() => void> {
+  const { store } = hub;
+  const after = await reindexSome(hub, reindex);
+  return () => {
+    if (reindexing(hub)?.startedAt !== reindex.startedAt) return;
+    store.write(REINDEX, after === undefined ? {} : { under_way: { ...reindex, after } });
+    if (after === "")
+      store.db
+        .update(hubs)
+        .set({ dueAt: store.now(), progress: fromTheStart(store.now()) })
+        .run();
+  };
+}
+
+async function pullStep(hub: Hub): Promise<() => void> {
+  const { db } = hub.store;
+  const followed = mostDue(hub);
+  if (!followed || followed.dueAt > hub.store.now()) return () => {};
+  const step = await stepFor(hub, followed);
+  const unchanged = and(eq(hubs.url, followed.url), eq(hubs.round, followed.round));
+  return () => void (step ? db.update(hubs).set(step) : db.delete(hubs)).where(unchanged).run();
+}
+
+export async function keepUp(hub: Hub): Promise<Settle> {
+  const reindex = reindexing(hub);
+  const record = await (reindex ? reindexStep(hub, reindex) : pullStep(hub));
+  return () => {
+    record();
+    planUpkeep(hub);
+  };
+}
