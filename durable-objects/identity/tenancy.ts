@@ -1,5 +1,5 @@
 // Suspension by the node's admin, and removal by the operator.
-import { count, isNotNull, sql } from "drizzle-orm";
+import { isNotNull, sql } from "drizzle-orm";
 import { inDirectory } from "../../src/directory/database.ts";
 import { withdrawCard } from "../../src/directory/feed.ts";
 import type { OperationOf } from "../../src/operations/index.ts";
@@ -10,6 +10,7 @@ import type { Settle } from "../runtime/outbox.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "./context.ts";
 import { changeHosting } from "./hosting.ts";
 import { LISTING_LANE, relist } from "./listing.ts";
+import { isPaid } from "./payments/settlement.ts";
 import { tasks } from "./schema.ts";
 
 type Operation = OperationOf<"identity">;
@@ -36,6 +37,22 @@ function closeSockets({ store, sockets }: Identity): void {
   store.afterCommit(() => {
     for (const socket of sockets.getWebSockets()) socket.close(1008);
   });
+}
+
+function checkMayLeave(identity: Identity, force: boolean): void {
+  const open = identity.store.db.select({ n: tasks.n }).from(tasks).where(isNotNull(tasks.phase)).all();
+  // Only this object can end its holds, so another's credits would be stuck.
+  if (identity.outbox.backlog(["endHold"]) > 0 || open.some(({ n }) => isPaid(identity.tasks.numbered(n))))
+    throw new Refusal(
+      "conflict",
+      "A paid call is still running or being settled. Try again once it has ended.",
+    );
+  if (open.length > 0 && !force) {
+    throw new Refusal(
+      "conflict",
+      `Open tasks: ${open.length}. End or cancel them (see: postern task list), or abandon them with --force.`,
+    );
+  }
 }
 
 /** Every table, so that a later feature's cannot be forgotten here. */
@@ -69,13 +86,7 @@ export const tenancyHandlers = {
   "identity.remove": (identity, { force }, call) => {
     const { store, self, settings, hosting, outbox } = identity;
     const { aid } = self.get();
-    const open = store.db.select({ count: count() }).from(tasks).where(isNotNull(tasks.phase)).get()?.count;
-    if (open && !force) {
-      throw new Refusal(
-        "conflict",
-        `Open tasks: ${open}. End or cancel them (see: postern task list), or abandon them with --force.`,
-      );
-    }
+    checkMayLeave(identity, force);
     const wasListed = hosting.get().listed || outbox.pending(LISTING_LANE) > 0;
     deleteRows(identity);
     self.invalidate();

@@ -10,6 +10,7 @@ import {
   stateOf,
 } from "../../src/client/index.ts";
 import { Shell } from "../cli/shell.ts";
+import { buy, expectBalance, grant, selling } from "../payments/support.ts";
 import { TestNode } from "../support/node.ts";
 import { serving, startService, type TestService } from "../support/service.ts";
 import { eventually, listed, namesFound, untilOnline } from "./support.ts";
@@ -110,6 +111,25 @@ test("a removed identity leaves no content, card or listing, and cannot be found
   expect(JSON.stringify(await node.admin.run("identity.list", {}))).not.toContain(leaver.aid);
   const again = { keys: leaver.keys, signing_key: leaver.signingKey, profile: { name: "Leaver" } };
   await expect(node.admin.run("identity.create", again)).rejects.toMatchObject(refused("conflict"));
+});
+
+test("an identity cannot leave, even by force, while it holds a buyer's credits", async () => {
+  const { promise: done, resolve: finish } = Promise.withResolvers<void>();
+  const slow = await startService((_request, response) => done.then(() => response.end("{}")));
+  onTestFinished(slow.stop);
+  const [seller, buyer] = [
+    await node.identity("seller", selling(slow.url, [2])),
+    await node.identity("buyer", { payments: { auto_max: 2 } }),
+  ];
+  await buyer.run("payees.add", { aid: seller.aid });
+  await grant(node, buyer.aid, 5);
+  const bought = buy(buyer, seller, 2);
+  await eventually(async () => slow.received.length).toBe(1);
+  await expect(seller.run("identity.remove", { force: true })).rejects.toThrow("paid call");
+  finish();
+  await bought;
+  await expectBalance(node, buyer.aid, 3);
+  await eventually(() => seller.run("identity.remove", {})).toMatchObject({ removed: true });
 });
 
 test("an agent replaces its own token and no other, and the old one stops at once", async () => {

@@ -23,7 +23,7 @@ beforeAll(async () => {
     modules: {
       service: {
         capabilities: [
-          { id: "text.digest", url: SERVICE, tags: ["hashing"] },
+          { id: "text.digest", url: SERVICE, price: 3, tags: ["hashing"] },
           { id: "payroll.export", url: SERVICE, tags: ["salaries"] },
         ],
       },
@@ -77,7 +77,7 @@ describe("search", () => {
     const found = await cardOf(digester.aid);
     expect(found.agent).toMatchObject({
       url: digester.url,
-      skills: [{ id: "text.digest", price: 0 }],
+      skills: [{ id: "text.digest", price: 3 }],
       verified: true,
       official: false,
       online: true,
