@@ -17,6 +17,7 @@ export const {
   newPrivateKey,
   nodeClient,
   observedState,
+  quoteOf,
   Refusal,
   stateOf,
   verifyKeyHistory,

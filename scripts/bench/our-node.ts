@@ -4,8 +4,8 @@ import { serving } from "../../test/support/service.ts";
 import { type Load, ROOMY_LIMITS, SKILL } from "./load.ts";
 
 /** A new identity that serves the echo capability, and how a stranger with a bare key calls it. */
-export async function echoProvider(node: TestNode, echoUrl: string) {
-  const { inbound, modules } = serving(SKILL, echoUrl, { limits: ROOMY_LIMITS });
+export async function echoProvider(node: TestNode, echoUrl: string, price = 0) {
+  const { inbound, modules } = serving(SKILL, echoUrl, { limits: ROOMY_LIMITS, capability: { price } });
   const provider = await node.identity("provider", {
     inbound: { ...inbound, strangers_per_day: 1e9 },
     modules,

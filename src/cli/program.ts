@@ -4,6 +4,7 @@ import { globals } from "./arguments.ts";
 import { auditCommands } from "./commands/audit.ts";
 import { cardCommands } from "./commands/card.ts";
 import { configCommands } from "./commands/config.ts";
+import { creditCommands } from "./commands/credits.ts";
 import { delegateCommands } from "./commands/delegate.ts";
 import { deployCommands } from "./commands/deploy.ts";
 import { doctorCommands } from "./commands/doctor.ts";
@@ -14,6 +15,7 @@ import { inboundCommands } from "./commands/inbound.ts";
 import { inboxCommands } from "./commands/inbox.ts";
 import { joiningCommands } from "./commands/joining.ts";
 import { nodeCommands } from "./commands/node.ts";
+import { paymentCommands } from "./commands/payments.ts";
 import { peerCommands } from "./commands/peers.ts";
 import { taskCommands } from "./commands/task.ts";
 import { tokenCommands } from "./commands/tokens.ts";
@@ -29,6 +31,7 @@ const AREAS: Record<string, ((program: Command) => void)[]> = {
   Find: [findCommands, cardCommands, hubCommands],
   Tasks: [delegateCommands, inboxCommands, taskCommands],
   Inbound: [peerCommands, inboundCommands],
+  Money: [creditCommands, paymentCommands],
   Evidence: [auditCommands, verifyCommands],
 };
 

@@ -35,6 +35,7 @@ interface Session {
 
 export interface IdentitySession extends Session, IdentityClient {
   aid: string;
+  role: "operator" | "agent";
   /** A command line to suggest, which acts as this identity too. */
   command(rest: string): string;
 }
@@ -126,7 +127,8 @@ export function asIdentity(asked = globals.id): IdentitySession {
     task_not_found: `List the tasks with: ${command("task list")}`,
     ...advice,
   });
-  return { aid, node, confirm, command, ...client };
+  const role = token && !keyFromEnvironment() ? "agent" : "operator";
+  return { aid, role, node, confirm, command, ...client };
 }
 
 export async function asNodeAdmin(node = chooseNode()): Promise<AdminSession> {

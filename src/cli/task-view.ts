@@ -1,12 +1,15 @@
 // What the task commands share: reading tasks, and showing them to people.
+
 import { basename } from "node:path";
 import { Option } from "commander";
 import type { Request } from "../operations/index.ts";
 import { type Message, type Part, type Task, textOf } from "../protocol/a2a.ts";
+import { credits } from "../protocol/authorization.ts";
 import { KIB } from "../protocol/bytes.ts";
 import { observedState } from "../protocol/capability-call.ts";
 import { TEXT_SKILL } from "../protocol/card.ts";
 import { isSettled, isTerminal, stateOf, TASK_ROLES } from "../protocol/task-state.ts";
+import { progressIn, quoteOf, X402 } from "../protocol/x402.ts";
 import { fullName } from "./agents.ts";
 import { readBytes } from "./files.ts";
 import { fields, hint, oneLine, print, quoted, shellWord } from "./output.ts";
@@ -76,6 +79,20 @@ export const describeMessages = (messages: Message[]): string[] =>
     ...quoted(describeParts(parts)),
   ]);
 
+function paymentOf(task: Task): string | undefined {
+  const [progress, quote] = [progressIn(task.metadata), quoteOf(task)];
+  const status = progress && (progress[X402.error] ?? progress[X402.status].replace("payment-", ""));
+  return quote ? `${credits(quote.amount)} ${status}` : status;
+}
+
+/** The node's own words on why a quote waits, and the commands that answer it. */
+function adviceOnQuote(me: IdentitySession, task: Task): string[] {
+  const said = textOf(task.status.message?.parts ?? []);
+  // A grant is the other node's admin's to make, so only this identity's commands take its options.
+  const own = said.replace(/postern (?=pay)/g, me.command(""));
+  return [own, `Or decline with: ${me.command(`pay ${shellWord(task.id)} --reject`)}`];
+}
+
 export function describeTask(task: Task): string[] {
   const { history = [], status } = task;
   const isNew = status.message && !history.some(({ messageId }) => messageId === status.message?.messageId);
@@ -89,6 +106,7 @@ export function describeTask(task: Task): string[] {
       capability: noted(task, "skill"),
       effect: noted(task, "effect_status"),
       reason: noted(task, "reason"),
+      payment: paymentOf(task),
       receipt: noted(task, "receipt_verified"),
     }),
     ...describeMessages(messages),
@@ -101,6 +119,7 @@ export function judge(me: IdentitySession, task: Task): void {
   const state = stateOf(task);
   const id = shellWord(task.id);
   if (!isSettled(state)) hint(`The task is ${state}. Follow it with: ${me.command(`task wait ${id}`)}`);
+  else if (quoteOf(task) && noted(task, "role") === "requester") hint(adviceOnQuote(me, task));
   else if (!isTerminal(state)) hint(`The task needs input. Answer with: ${me.command(`message ${id} TEXT`)}`);
   else if (noted(task, "receipt_verified") === "unverified") {
     hint("postern: The task's receipt does not hold, so its result proves nothing.");

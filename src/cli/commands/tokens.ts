@@ -1,14 +1,16 @@
 import type { Command } from "commander";
+import { credits, MAX_CREDITS } from "../../protocol/authorization.ts";
 import { fullName } from "../agents.ts";
+import { wholeNumber } from "../arguments.ts";
 import { fields, hint, print, table } from "../output.ts";
 import { asIdentity } from "../session.ts";
 import { validName } from "./identity.ts";
 
 const SHOWN_ONCE = "The token is shown only now.";
 
-const issuedTable = (issued: { name: string; created_at: string }[], whenEmpty: string) =>
+const issuedTable = (issued: { name: string; created_at: string; cap?: number }[], whenEmpty: string) =>
   table(
-    issued.map(({ name, created_at }) => ({ name, created: created_at })),
+    issued.map(({ name, created_at, ...rest }) => ({ name, created: created_at, ...rest })),
     whenEmpty,
   );
 
@@ -51,16 +53,32 @@ function guestTokens(guests: Command): void {
     .description("★ Issue a token with which a stock A2A client calls as a listed peer")
     .argument("<name>", "services see the caller as guest:NAME", validName)
     .option("--trust", "put the guest on the trust list, not the allow list")
-    .action(async (name: string, { trust }: { trust?: boolean }) => {
+    .option(
+      "--cap <credits>",
+      "the most that one call may take from its credits",
+      wholeNumber(0, MAX_CREDITS),
+    )
+    .action(async (name: string, { trust, cap }: { trust?: boolean; cap?: number }) => {
       const me = asIdentity();
       const list = trust ? "trust" : "allow";
       await me.confirm(
-        `Add guest:${name} to the ${list} list: whoever has its token can send tasks to this node.`,
+        `Add guest:${name} to the ${list} list: whoever has its token can send tasks to this node${cap ? `, and pay up to ${credits(cap)} a call` : ""}.`,
       );
-      print(await me.run("guests.add", { name, list }), ({ peer, url, token }) =>
+      print(await me.run("guests.add", { name, list, cap }), ({ peer, url, token }) =>
         fields({ peer, url, token }),
       );
       hint(`${SHOWN_ONCE} The client sends it as: Authorization: Bearer TOKEN`);
+    });
+
+  guests
+    .command("cap")
+    .description("★ Set the most that one call may take from a guest's credits")
+    .argument("<name>")
+    .argument("<credits>", "0 allows free calls only", wholeNumber(0, MAX_CREDITS))
+    .action(async (name: string, cap: number) => {
+      const me = asIdentity();
+      await me.confirm(`Let guest:${name} pay up to ${credits(cap)} a call, without a quote.`);
+      print(await me.run("guests.cap", { name, cap }), () => `The cap of guest:${name} is ${credits(cap)}.`);
     });
 
   guests
