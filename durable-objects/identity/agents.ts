@@ -29,7 +29,10 @@ export function knownTarget(identity: Identity, reference: string, origin: strin
   if (!url) {
     const named = identity.store.db.select().from(peers).where(eq(peers.name, reference)).get();
     if (named) return withAddress(named.id);
-    throw new Refusal("unknown_agent", `"${reference}" is not an AID, a URL or the name of a peer.`);
+    throw new Refusal(
+      "unknown_agent",
+      `"${reference}" is not an AID, a URL or the name of a peer. List the names with: postern peers list, or postern id ls`,
+    );
   }
   const aid = aidInUrl(url);
   const problem =

@@ -4,6 +4,7 @@ import { type EvidenceRecord, EXPORT_FORMAT } from "../../src/protocol/evidence.
 import { isoTime } from "../../src/protocol/time.ts";
 import { recordIdOf } from "./chain.ts";
 import type { IdentityHandlers } from "./context.ts";
+import { evidenceName } from "./peer-book.ts";
 import { evidence } from "./schema.ts";
 
 const LINES_PER_PAGE = 5000;
@@ -20,7 +21,7 @@ export const auditHandlers = {
       gte(evidence.seq, from),
       lt(evidence.seq, before),
       type ? sql`instr(${field("$.type")} || '.', ${`${type.replace(/\.$/, "")}.`}) = 1` : undefined,
-      peer ? sql`${field("$.data.peer")} = ${peer}` : undefined,
+      peer ? sql`${field("$.data.peer")} = ${evidenceName(peer)}` : undefined,
       since ? sql`${field("$.at")} >= ${isoTime(Date.parse(since))}` : undefined,
     );
     const rows = store.db

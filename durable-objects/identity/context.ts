@@ -21,8 +21,11 @@ export interface IdentityJobs {
   answer: { task: number; messageId: string };
   push: { task: number; id: string };
   deliver: { task: number; messageId: string; giveUpAt: number };
-  cancel: { task: number; giveUpAt: number };
+  /** `sent` counts the attempts at the message that the cancel cut short. */
+  cancel: { task: number; sent: number; giveUpAt: number };
   sync: { task: number; heardAt: number };
+  /** For a peer, or with no `aid` a ledger; with no `origin`, on this node. */
+  keys: { origin?: string; aid?: string };
   announce: { id: string; body: string };
   lapse: { task: number };
   resume: { task: number; tries: number; mayHaveRun: boolean };

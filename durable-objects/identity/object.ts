@@ -18,6 +18,7 @@ import { lapseQuote } from "./payments/quotes.ts";
 import { walletHandlers } from "./payments/wallet.ts";
 import { peerHandlers } from "./peers.ts";
 import { profileHandlers } from "./profile.ts";
+import { proofHandlers } from "./proofs.ts";
 import { approvalHandlers } from "./provider/approvals.ts";
 import { answerTask } from "./provider/auto-reply.ts";
 import { callbackHandlers, expireTask } from "./provider/callbacks.ts";
@@ -30,6 +31,7 @@ import { recipientHandlers } from "./recipients.ts";
 import { delegateHandlers } from "./requester/delegate.ts";
 import { deliverCancel, deliverMessage } from "./requester/deliver.ts";
 import { syncHandlers, syncTask } from "./requester/sync.ts";
+import { rotationHandlers, sendKeys } from "./rotation.ts";
 import { ownTaskHandlers } from "./tasks/own-tasks.ts";
 import { purgeContent } from "./tasks/retention.ts";
 import { acceptWatcher } from "./tasks/watchers.ts";
@@ -39,6 +41,7 @@ import { tokenHandlers } from "./tokens.ts";
 const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
   migrations,
   founding: { operation: "identity.found", absent: noSuchIdentity },
+  endsPause: "keys.rotate",
   open: openIdentity,
   authenticate,
   restrict: checkStanding,
@@ -56,6 +59,8 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...peerHandlers,
     ...tokenHandlers,
     ...auditHandlers,
+    ...proofHandlers,
+    ...rotationHandlers,
     ...ownTaskHandlers,
     ...delegateHandlers,
     ...syncHandlers,
@@ -77,6 +82,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     deliver: deliverMessage,
     cancel: deliverCancel,
     sync: syncTask,
+    keys: sendKeys,
     announce: sendAnnouncement,
     lapse: lapseQuote,
     resume: resumePaidCall,

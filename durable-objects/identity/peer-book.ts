@@ -7,7 +7,7 @@ import { peers } from "./schema.ts";
 export type Peer = typeof peers.$inferSelect;
 
 /** A stock agent is known by its URL, whose path and query may hold a secret, so evidence has its origin. */
-export const evidenceName = (id: string): string => (id.startsWith("http") ? new URL(id).origin : id);
+export const evidenceName = (id: string): string => (id.startsWith("http") && URL.parse(id)?.origin) || id;
 
 /** What the identity knows of other parties: their list, and the longest key history seen. */
 export class PeerBook {

@@ -52,6 +52,13 @@ export const peerHandlers = {
   "peers.remove": (identity, { aid }, { origin }) =>
     setList(identity, knownTarget(identity, aid, origin)?.id ?? aid, null),
 
+  "peers.resolve": (identity, { agent }, { origin }) =>
+    withTarget(identity, agent, origin, ({ id, url }) => ({
+      aid: id,
+      url,
+      keys: identity.peers.get(id).keys ?? undefined,
+    })),
+
   "peers.list": ({ store }) => {
     const rows = store.db
       .select()

@@ -64,7 +64,7 @@ export const profileHandlers = {
       public_capabilities: inbound.public_capabilities.map(({ id }) => id),
       key_events: history.events.length,
       evidence_records: chain.size,
-      outbox: outbox.backlog(["deliver", "cancel", "push", "answer", "retry", "announce"]),
+      outbox: outbox.backlog(["deliver", "cancel", "push", "answer", "retry", "announce", "keys"]),
     };
   },
 

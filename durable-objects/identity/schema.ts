@@ -80,8 +80,8 @@ export interface TaskNotes {
   ownCall?: boolean;
   /** How many of the provider's key events were pinned when the task began. */
   knownKeyEvents?: number;
-  /** The provider's ids for the task, once it has it, and the `state_seq` that this copy reflects. */
-  remote?: { id: string; contextId?: string; seq: number };
+  /** The provider's ids for the task, once it has it, and the latest that was seen of its copy. */
+  remote?: { id: string; contextId?: string; seq: number; state: State; statusAt?: string };
   /** How many attempts at the message now being sent are known not to have arrived. */
   unsent?: number;
   /** Whether the provider pushes changes; unset until it has been asked to. */

@@ -31,6 +31,8 @@ export interface Definition<Context, Names extends OperationName, Jobs> {
   migrations: Migrations;
   /** For objects that exist only once founded. Until then they hold no row, and refuse with `absent`. */
   founding?: { operation: Names; absent(): Refusal };
+  /** The one operation that runs while the store is paused. */
+  endsPause?: Names;
   open(runtime: Runtime<Jobs>): Context;
   authenticate(context: Context, credential: Credential): Caller;
   /** Refuses what the caller's role would otherwise allow. */
@@ -76,7 +78,10 @@ export class Host<Context, Names extends OperationName, Jobs> {
     try {
       if (!this.#exists && operation === this.#definition.founding?.operation) await this.#migrate();
       const opened = this.#open();
-      const outcome = await this.#store.commit(() => this.#handle(opened, operation, envelope, input));
+      const outcome = await this.#store.commit(
+        () => this.#handle(opened, operation, envelope, input),
+        operation === this.#definition.endsPause,
+      );
       return { value: typeof outcome === "function" ? await outcome() : outcome };
     } catch (error) {
       if (error instanceof Refusal) return { refusal: error.toJSON() };
@@ -115,6 +120,7 @@ export class Host<Context, Names extends OperationName, Jobs> {
     const context = open({ env: this.#env, store, alarm, outbox, sockets: this.#state });
     this.#opened = { context, outbox, nonces: new Nonces(store) };
     this.#tend(context).catch((error) => logFault("recovery_failed", error));
+    store.commit(() => outbox.resume()).catch((error) => logFault("recovery_failed", error));
     return this.#opened;
   }
 

@@ -91,6 +91,21 @@ export class Outbox<Jobs> {
     return counted.reduce((sum, { count }) => sum + count, 0);
   }
 
+  /** How often the lane's first job has been started. */
+  attempts(lane: string): number {
+    return this.#table.head.get({ lane })?.attempts ?? 0;
+  }
+
+  /** When the object wakes: what a restart cut off need not wait for its lease to run out. */
+  resume(): void {
+    const now = this.#store.now();
+    for (const job of this.#table.due.all({ now: now + LEASE_MS, limit: BATCH })) {
+      if (job.attempts === 0 || this.#runningLanes.has(job.lane)) continue;
+      this.#table.setDue.run({ ...job, dueAt: now });
+      this.#store.afterCommit(() => this.#alarm.armBy(now));
+    }
+  }
+
   /** The alarm's work: starts what is due, and arms the alarm for what is not. */
   startDue(): void {
     const now = this.#store.now();

@@ -14,6 +14,7 @@ export class Store {
   #queue: (() => void)[] = [];
   #effects: (() => void)[] = [];
   #undos: (() => void)[] = [];
+  #paused: { held: (() => void)[]; timer: ReturnType<typeof setTimeout> } | undefined;
 
   constructor(storage: DurableObjectStorage) {
     this.#storage = storage;
@@ -36,17 +37,31 @@ export class Store {
    * Runs `work` in a transaction of its own. Commits that queue up together share one disk sync, and
    * the platform lets no answer or request leave the object before that sync is done.
    */
-  commit<Value>(work: () => Value): Promise<Value> {
+  commit<Value>(work: () => Value, despitePause = false): Promise<Value> {
     return new Promise((resolve, reject) => {
-      const waiting = this.#queue.push(() => {
+      const run = () => {
+        if (this.#paused && !despitePause) return void this.#paused.held.push(run);
         try {
           resolve(this.#transact(work));
         } catch (error) {
           reject(error);
         }
-      });
-      if (waiting === 1) setTimeout(() => this.#drain(), 0);
+      };
+      this.#enqueue(run);
     });
+  }
+
+  /** Inside a commit: later commits wait until `resume`, or for `mostMs`. */
+  pause(mostMs: number): void {
+    this.#paused ??= { held: [], timer: setTimeout(() => this.resume(), mostMs) };
+  }
+
+  resume(): void {
+    const paused = this.#paused;
+    if (!paused) return;
+    clearTimeout(paused.timer);
+    this.#paused = undefined;
+    for (const run of paused.held) this.#enqueue(run);
   }
 
   /** Inside a commit: runs once the transaction has succeeded. */
@@ -69,6 +84,10 @@ export class Store {
       .values({ key, value })
       .onConflictDoUpdate({ target: settings.key, set: { value } })
       .run();
+  }
+
+  #enqueue(run: () => void): void {
+    if (this.#queue.push(run) === 1) setTimeout(() => this.#drain(), 0);
   }
 
   #drain(): void {

@@ -1,17 +1,19 @@
-// An agent is named by its AID, its URL, or its name in this home.
+// An agent is named by its AID, its URL, its name in this home, or the name that it has as a peer.
 import { fetchCard } from "../client/agent.ts";
 import { AID_PATTERN, agentUrl, aidInUrl } from "../protocol/ids.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { homeIdentities, identityNamed, identityWithAid } from "./home.ts";
 import { chooseNode, originOf } from "./nodes.ts";
 import { shorten } from "./output.ts";
+import { asIdentity } from "./session.ts";
 
-export const AGENT_HELP = "an AID, an agent's URL, or the name of an identity in this home";
+export const AGENT_HELP = "an AID, an agent's URL, a peer's name, or the name of an identity in this home";
 
 /** As much as the name itself tells. A stock agent's URL tells no AID, and a bare AID no URL. */
 type Located = { aid: string; url?: string } | { aid?: undefined; url: string };
 
-function locate(agent: string): Located {
+/** Undefined for a name that only the node can know. */
+function locateHere(agent: string): Located | undefined {
   const url = /^https?:\/\//i.test(agent) ? URL.parse(agent) : null;
   if (url) {
     const aid = aidInUrl(url);
@@ -20,12 +22,19 @@ function locate(agent: string): Located {
   const known = AID_PATTERN.test(agent) ? identityWithAid(agent) : identityNamed(agent);
   const origin = originOf(known?.node);
   if (known) return { aid: known.aid, url: origin && agentUrl(origin, known.aid) };
-  if (AID_PATTERN.test(agent)) return { aid: agent };
-  throw new Refusal("unknown_agent", `"${agent}" is not ${AGENT_HELP}. List the names with: postern id ls`);
+  return AID_PATTERN.test(agent) ? { aid: agent } : undefined;
+}
+
+async function locate(agent: string): Promise<Located> {
+  const located = locateHere(agent);
+  if (located) return located;
+  const me = asIdentity();
+  const { aid, url } = await me.run("peers.resolve", { agent });
+  return AID_PATTERN.test(aid) ? { aid, url: url ?? agentUrl(me.node, aid) } : { url: aid };
 }
 
 export async function aidOf(agent: string): Promise<string> {
-  const located = locate(agent);
+  const located = await locate(agent);
   const aid = located.aid !== undefined ? located.aid : (await fetchCard(located.url)).identity?.aid;
   if (aid) return aid;
   throw new Refusal(
@@ -40,21 +49,23 @@ export async function listedAs(agent: string): Promise<string> {
   return aid === undefined ? url : aid;
 }
 
-/** Also takes the callers that have no AID. */
-export const peerOf = async (peer: string): Promise<string> =>
-  peer === "anonymous" || peer.startsWith("guest:") ? peer : aidOf(peer);
+/** As tasks and evidence name a party, which may have no AID: a guest, or a stock server by its URL. */
+export async function peerOf(peer: string): Promise<string> {
+  if (peer === "anonymous" || peer.startsWith("guest:")) return peer;
+  return locateHere(peer)?.aid ?? (await asIdentity().run("peers.resolve", { agent: peer })).aid;
+}
 
 /** The URL, and the AID that its card must then be signed by, if the name tells one. */
-export function addressOf(agent: string): { url: string; aid?: string } {
-  const located = locate(agent);
+export async function addressOf(agent: string): Promise<{ url: string; aid?: string }> {
+  const located = await locate(agent);
   if (located.aid === undefined) return located;
   return { aid: located.aid, url: located.url ?? agentUrl(chooseNode(), located.aid) };
 }
 
-/** How `node` is told whom to reach: by AID if the agent is its own, and otherwise by URL. */
+/** How `node` is told whom to reach: by AID if the agent is its own, else by URL or by a peer's name. */
 export function recipientOf(agent: string, node: string): string {
-  const { aid, url } = locate(agent);
-  if (aid === undefined) return url;
+  const { aid, url } = locateHere(agent) ?? {};
+  if (aid === undefined) return url ?? agent;
   return url && new URL(url).origin !== node ? url : aid;
 }
 

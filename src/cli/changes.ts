@@ -8,18 +8,25 @@ const shown = (value: unknown): string => (value === null ? "none" : JSON.string
 export const describeChanges = (changes: ConfigChange[]): string[] =>
   changes.map((change) => `  ${oneLine(`${change.field}  ${shown(change.old)} → ${shown(change.new)}`)}`);
 
+type Planned = Output<"config.apply">;
+
+/** Deleting content takes a yes of its own. */
+export async function confirmChanges(me: IdentitySession, title: string, planned: Planned): Promise<void> {
+  if (planned.changes.length > 0) await me.confirm([title, ...describeChanges(planned.changes)]);
+  if (planned.expiring === 0) return;
+  await me.confirm(
+    `This deletes the content of ${counted(planned.expiring, "ended task")} now, for good. The evidence stays.`,
+  );
+}
+
 /** Asks the node what would change, has that confirmed, and then makes the change. */
 export async function confirmAndApply(
   me: IdentitySession,
   title: string,
-  apply: (dryRun: boolean) => Promise<Output<"config.apply">>,
+  apply: (dryRun: boolean) => Promise<Planned>,
 ): Promise<void> {
   const planned = await apply(true);
   if (planned.changes.length === 0) return print(planned, () => "Nothing to change.");
-  const loss =
-    planned.expiring > 0
-      ? [`This deletes the content of ${counted(planned.expiring, "ended task")} at once.`]
-      : [];
-  await me.confirm([title, ...describeChanges(planned.changes), ...loss]);
+  await confirmChanges(me, title, planned);
   print(await apply(false), ({ changes }) => `Made ${counted(changes.length, "change")}, live from now.`);
 }

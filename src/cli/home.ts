@@ -46,6 +46,9 @@ export const identityPath = (name: string, ...parts: string[]): string => homePa
 
 export const ownerKeyPath = (name: string): string => identityPath(name, "owner.key");
 
+/** Holds a new owner key from before the node is told of it until the node has taken it. */
+export const nextOwnerKeyPath = (name: string): string => identityPath(name, "owner.next.key");
+
 export function homeIdentities(): HomeIdentity[] {
   const names = existsSync(homePath("ids")) ? readdirSync(homePath("ids")).sort() : [];
   return names.flatMap((name) => identityNamed(name) ?? []);

@@ -17,6 +17,7 @@ import { joiningCommands } from "./commands/joining.ts";
 import { nodeCommands } from "./commands/node.ts";
 import { paymentCommands } from "./commands/payments.ts";
 import { peerCommands } from "./commands/peers.ts";
+import { retentionCommands } from "./commands/retention.ts";
 import { taskCommands } from "./commands/task.ts";
 import { tokenCommands } from "./commands/tokens.ts";
 import { verifyCommands } from "./commands/verify.ts";
@@ -27,7 +28,7 @@ import { escapeControls } from "./output.ts";
 const AREAS: Record<string, ((program: Command) => void)[]> = {
   Node: [nodeCommands, deployCommands, doctorCommands, reindexCommand],
   Identity: [identityCommands, joiningCommands, tokenCommands],
-  Config: [configCommands],
+  Config: [configCommands, retentionCommands],
   Find: [findCommands, cardCommands, hubCommands],
   Tasks: [delegateCommands, inboxCommands, taskCommands],
   Inbound: [peerCommands, inboundCommands],

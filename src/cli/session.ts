@@ -20,6 +20,7 @@ import {
   homePath,
   identityNamed,
   identityWithAid,
+  nextOwnerKeyPath,
   ownerKeyPath,
   readKey,
   readSettings,
@@ -36,6 +37,8 @@ interface Session {
 export interface IdentitySession extends Session, IdentityClient {
   aid: string;
   role: "operator" | "agent";
+  /** Absent if the command acts with an agent's token. */
+  ownerKey?: string;
   /** A command line to suggest, which acts as this identity too. */
   command(rest: string): string;
 }
@@ -96,7 +99,7 @@ function identityProof(aid: string, name: string | undefined, token: string | un
   const key = keyFromEnvironment();
   if (key) {
     const unauthorized = `POSTERN_OPERATOR_KEY must be the owner key of ${name ?? aid}.`;
-    return { credentials: asOperator(aid, key), confirm: askNobody, advice: { unauthorized } };
+    return { ownerKey: key, credentials: asOperator(aid, key), confirm: askNobody, advice: { unauthorized } };
   }
   if (token) {
     const advice = {
@@ -108,10 +111,15 @@ function identityProof(aid: string, name: string | undefined, token: string | un
     return { credentials: bearer(token), confirm: askNobody, advice };
   }
   if (!name) throw new Refusal("unauthorized", `This home has no key for ${aid}. Set POSTERN_OPERATOR_KEY.`);
+  const ownerKey = readKey(ownerKeyPath(name));
+  const unauthorized = existsSync(nextOwnerKeyPath(name))
+    ? `A rotation was interrupted. Finish it with: postern --id ${name} id rotate --owner`
+    : "Check the key, the node and the clock with: postern doctor";
   return {
-    credentials: asOperator(aid, readKey(ownerKeyPath(name))),
+    ownerKey,
+    credentials: asOperator(aid, ownerKey),
     confirm: (change: string | string[]) => askToConfirm(change, ownerKeyPath(name)),
-    advice: { unauthorized: "Check the key, the node and the clock with: postern doctor" },
+    advice: { unauthorized },
   };
 }
 
@@ -119,7 +127,7 @@ export function asIdentity(asked = globals.id): IdentitySession {
   const token = process.env.POSTERN_TOKEN?.trim() || undefined;
   const { aid, name, node: ownNode } = chooseIdentity(asked, token);
   const node = chooseNode(ownNode);
-  const { credentials, confirm, advice } = identityProof(aid, name, token);
+  const { ownerKey, credentials, confirm, advice } = identityProof(aid, name, token);
   const flags = `${asked ? ` --id ${name ?? aid}` : ""}${globals.node ? ` --node ${node}` : ""}`;
   const command = (rest: string) => `postern${flags} ${rest}`;
   const client = advised(identityClient(node, aid, credentials), {
@@ -128,7 +136,7 @@ export function asIdentity(asked = globals.id): IdentitySession {
     ...advice,
   });
   const role = token && !keyFromEnvironment() ? "agent" : "operator";
-  return { aid, role, node, confirm, command, ...client };
+  return { aid, role, node, ownerKey, confirm, command, ...client };
 }
 
 export async function asNodeAdmin(node = chooseNode()): Promise<AdminSession> {

@@ -107,6 +107,8 @@ export function describeTask(task: Task): string[] {
       effect: noted(task, "effect_status"),
       reason: noted(task, "reason"),
       payment: paymentOf(task),
+      delivery: noted(task, "delivery") === "delivered" ? undefined : noted(task, "delivery"),
+      "last error": noted(task, "delivery_error"),
       receipt: noted(task, "receipt_verified"),
     }),
     ...describeMessages(messages),
@@ -118,6 +120,9 @@ export function describeTask(task: Task): string[] {
 export function judge(me: IdentitySession, task: Task): void {
   const state = stateOf(task);
   const id = shellWord(task.id);
+  const trouble = noted(task, "delivery_error");
+  if (trouble && !isTerminal(state)) hint(oneLine(`The last message has not been delivered. ${trouble}`));
+  if (noted(task, "held")) hint("The task waits for the approval of its provider's operator.");
   if (!isSettled(state)) hint(`The task is ${state}. Follow it with: ${me.command(`task wait ${id}`)}`);
   else if (quoteOf(task) && noted(task, "role") === "requester") hint(adviceOnQuote(me, task));
   else if (!isTerminal(state)) hint(`The task needs input. Answer with: ${me.command(`message ${id} TEXT`)}`);

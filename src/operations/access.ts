@@ -29,6 +29,16 @@ export const accessOperations = {
     input: z.strictObject({ aid: peerId }),
     output: peerChange,
   }),
+  "peers.resolve": operation({
+    role: "agent",
+    description: "Say who an agent is and where, as far as this identity knows.",
+    input: z.strictObject({ agent: peerId }),
+    output: z.object({
+      aid: z.string().describe("For a stock A2A server, its URL"),
+      url: z.string().optional().describe("Absent for an identity on this node, and if it is not known"),
+      keys: z.string().optional().describe("Its key history, if a rotation has been seen"),
+    }),
+  }),
   "peers.list": operation({
     role: "agent",
     description: "List the peers on the allow, trust and deny lists.",

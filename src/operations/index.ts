@@ -13,6 +13,8 @@ import { joiningOperations, tenancyOperations } from "./joining.ts";
 import { ledgerOperations } from "./ledger.ts";
 import { listingOperations } from "./listing.ts";
 import { paymentOperations } from "./payments.ts";
+import { proofOperations } from "./proofs.ts";
+import { rotationOperations } from "./rotation.ts";
 import { taskOperations } from "./tasks.ts";
 
 /** Every operation, under the object that runs it. The directory's run in the Worker. */
@@ -27,6 +29,8 @@ export const operations = {
     ...configOperations,
     ...accessOperations,
     ...auditOperations,
+    ...proofOperations,
+    ...rotationOperations,
     ...taskOperations,
     ...approvalOperations,
     ...paymentOperations,

@@ -127,6 +127,9 @@ const payments = z.strictObject({
   daily_max: credits(50, "What all three tiers may authorize in a UTC day"),
 });
 
+/** Anyone can make a public call, so its content is kept no longer than this. */
+export const PUBLIC_CALL_DAYS = 7;
+
 export const retention = z
   .string()
   .regex(/^(forever|[1-9]\d{0,3}d)$/, 'must be like "30d", or "forever"')

@@ -4,7 +4,7 @@ import { recode } from "./bytes.ts";
 import { KEY_PATTERN, type Signer, sha256, verifySignature } from "./crypto.ts";
 import { canonicalJson, parseJson } from "./json.ts";
 import type { TreeHead } from "./merkle.ts";
-import { notVerified } from "./refusal.ts";
+import { notVerified, Refusal } from "./refusal.ts";
 import { validate } from "./validate.ts";
 
 /** A history travels in a request header, and Cloudflare allows 16 KB for one. */
@@ -92,6 +92,8 @@ export function rotate(
   change: { owner: Signer; chain: TreeHead; newSigning?: Signer; newOwner?: Signer },
 ): KeyHistory {
   const { owner, chain, newSigning, newOwner = owner } = change;
+  if (history.events.length >= MAX_KEY_EVENTS)
+    throw new Refusal("too_large", `An identity's keys can be rotated ${MAX_KEY_EVENTS - 1} times at most.`);
   const event = {
     seq: history.events.length,
     prev: history.current.id,

@@ -43,7 +43,7 @@ export function foldEntries(base: Content, entries: readonly Entry[]): Content {
     if (entry.salts) content.salts = { ...content.salts, ...entry.salts };
     for (const { append, lastChunk: _, ...artifact } of entry.artifacts ?? []) {
       const earlier = append && artifacts.get(artifact.artifactId);
-      if (earlier) earlier.parts.push(...artifact.parts);
+      if (earlier) for (const part of artifact.parts) earlier.parts.push(part);
       else artifacts.set(artifact.artifactId, { ...artifact, parts: [...artifact.parts] });
     }
   }

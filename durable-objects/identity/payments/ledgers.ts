@@ -28,7 +28,7 @@ export function nodeAt(identity: Identity, at: string | undefined, origin: strin
 }
 
 /** Runs an operation as a peer: on the node at `origin`, or on this one. `aid` names an identity there. */
-export function askAsPeer<Name extends "ledger.account" | "ledger.statement" | "a2a.card">(
+export function askAsPeer<Name extends "ledger.account" | "ledger.statement" | "a2a.card" | "keys.announce">(
   { self, env }: Identity,
   { origin, aid, ownOrigin = "" }: { origin: string | undefined; aid?: string; ownOrigin?: string },
   name: Name,

@@ -43,10 +43,15 @@ async function tell(identity: Identity, task: StoredTask, receiver: Receiver, se
   const { config, version } = receiver;
   const reach = callerReach(identity.env);
   if (receiver.peer || version === "0.3") {
+    const signedWith = identity.self.get().signer.publicKey;
     const posted = await (receiver.peer
       ? notifyPeer(identity, task, receiver)
       : pushEvent(config, version, { task: viewOf(identity, task) }, reach));
-    return posted === "failed" ? { failed: true, sentSeq } : { failed: false, sentSeq: task.stateSeq };
+    // The news of a rotation can overtake a notice that the old key signed.
+    const overtaken = posted === "refused" && signedWith !== identity.self.get().signer.publicKey;
+    return posted === "failed" || overtaken
+      ? { failed: true, sentSeq }
+      : { failed: false, sentSeq: task.stateSeq };
   }
   const through = Math.min(sentSeq + ENTRIES_PER_RUN, task.stateSeq);
   for (const entry of identity.content.entriesAfter(task, sentSeq, through)) {

@@ -12,7 +12,6 @@ import {
   randomTaskId,
   taskReference,
 } from "../../../src/protocol/ids.ts";
-import { canonicalJson } from "../../../src/protocol/json.ts";
 import { requestCommitment } from "../../../src/protocol/receipt.ts";
 import { Refusal, unauthorized } from "../../../src/protocol/refusal.ts";
 import { statusOf } from "../../../src/protocol/task-content.ts";
@@ -22,7 +21,7 @@ import type { Later } from "../../runtime/host.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { answerQuote, openSale, type Progress, priceOf } from "../payments/selling.ts";
 import { advance, openTask, taskEnded } from "../tasks/lifecycle.ts";
-import { checkSameRequest, messageIdReused } from "../tasks/repeats.ts";
+import { checkSameRequest, isRepeat } from "../tasks/repeats.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { idsOf, noticeOn, viewOf } from "../tasks/view.ts";
 import { countedAs, decide, standingOf, TRUST_OF_STANDING } from "./admit.ts";
@@ -149,13 +148,8 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
       "message.contextId is not the context of the task that message.taskId names.",
     );
   }
-  const isRepeat =
-    call.caller.role !== "anonymous" &&
-    identity.content.of(task).history.find(({ messageId }) => messageId === message.messageId);
-  if (isRepeat) {
-    if (canonicalJson(isRepeat.parts) !== canonicalJson(message.parts)) throw messageIdReused(message);
+  if (call.caller.role !== "anonymous" && isRepeat(identity, task, message))
     return viewOf(identity, task, configuration);
-  }
   if (task.notes.sale) {
     const { quote } = task.notes.sale;
     const answered = answerQuote(identity, withPush(identity, task, send, call), quote, message, call.caller);

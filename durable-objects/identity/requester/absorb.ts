@@ -1,7 +1,7 @@
 // The requester's copy of a task changes in one way: by absorbing what the provider shows of its own.
 
 import * as z from "zod";
-import type { Artifact, Task } from "../../../src/protocol/a2a.ts";
+import type { Artifact, Message, Task } from "../../../src/protocol/a2a.ts";
 import { canonicalJson, type JsonObject } from "../../../src/protocol/json.ts";
 import { EFFECT_STATUSES } from "../../../src/protocol/outcome.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
@@ -45,14 +45,17 @@ function artifactChanges(known: Artifact[], shown: Artifact[]): ArtifactChange[]
   });
 }
 
+const isReply = ({ role }: Message): boolean => role === "ROLE_AGENT";
+
 function contentChange(task: StoredTask, content: Content, remote: Task): Change {
   const { message } = remote.status;
   // A stock server may say its piece in the status alone. A node's notices are no part of the conversation.
   const shown = [...(remote.history ?? []), ...(message && isStock(task) ? [message] : [])];
-  const known = new Set(content.history.map(({ messageId }) => messageId));
-  const fresh = shown.filter(
-    ({ messageId, role }) => role === "ROLE_AGENT" && !known.has(messageId) && known.add(messageId),
-  );
+  // Each side chooses its own message ids, so the two may well meet.
+  const known = new Set(content.history.filter(isReply).map(({ messageId }) => messageId));
+  const fresh = shown
+    .filter(isReply)
+    .filter(({ messageId }) => !known.has(messageId) && known.add(messageId));
   const isNewNotice =
     message && !known.has(message.messageId) && message.messageId !== content.statusMessage?.messageId;
   const artifacts = artifactChanges(content.artifacts, remote.artifacts ?? []);
@@ -66,8 +69,8 @@ function contentChange(task: StoredTask, content: Content, remote: Task): Change
 /** Whether the provider's history, cut to its latest messages, may have left out one that is new here. */
 export function hasGap(identity: Identity, task: StoredTask, remote: Task): boolean {
   if (task.skill || !remote.metadata?.["anet.history_omitted"]) return false;
-  const knownReplies = identity.content.of(task).history.filter(({ role }) => role === "ROLE_AGENT");
-  return !remote.history?.some(({ messageId }) => messageId === knownReplies.at(-1)?.messageId);
+  const lastKnown = identity.content.of(task).history.findLast(isReply);
+  return !remote.history?.filter(isReply).some(({ messageId }) => messageId === lastKnown?.messageId);
 }
 
 /** In a commit. `delivery` is what this exchange changed about the task's delivery, if anything. */
@@ -82,20 +85,31 @@ export function absorb(
     return giveUp(identity, task, "bad_answer", "The other side answered with another task.");
   }
   const seq = stock ? 0 : Number.isSafeInteger(stateSeqOf(remote)) ? stateSeqOf(remote) : 0;
-  // A refusal has no sequence number, since the provider stored nothing.
-  if (seq > 0 && seq <= (task.notes.remote?.seq ?? 0))
-    return delivery ? advance(identity, task, { facts: delivery }) : task;
-
-  const change = contentChange(task, identity.content.of(task), remote);
+  const seen = task.notes.remote;
   // A question that a message on its way will answer is no longer open.
   const stillSending = delivery
     ? delivery["anet.delivery"] === "queued"
     : identity.outbox.pending(lane.messages(task)) > 0;
-  const state = stillSending && !isTerminal(stateOf(remote)) ? task.state : stateOf(remote);
-  if (state !== task.state || change.messages || change.notice) change.state = state;
-  if (stock && !change.state && !change.artifacts && !delivery) return task;
+  // A refusal has no sequence number, since the provider stored nothing. A copy that was seen before
+  // counts again if its state was held back.
+  const isOld = seen && (seq < seen.seq || (seq === seen.seq && !delivery && seen.state === task.state));
+  if (seq > 0 && isOld) return delivery ? advance(identity, task, { facts: delivery }) : task;
 
-  change.notes = { remote: { id: remote.id, contextId: remote.contextId, seq } };
+  const change = contentChange(task, identity.content.of(task), remote);
+  const statusAt = stock ? remote.status.timestamp?.slice(0, 64).toWellFormed() : undefined;
+  // A stock server may acknowledge an answer while it still shows the question.
+  const unmoved = stock && !change.messages && seen?.state === stateOf(remote) && seen.statusAt === statusAt;
+  const state = (stillSending || unmoved) && !isTerminal(stateOf(remote)) ? task.state : stateOf(remote);
+  if (state !== task.state || change.messages || change.notice) change.state = state;
+  // The question may have been stored while its state was held back.
+  const { message: asked } = remote.status;
+  if (asked && state !== task.state && !change.messages) change.notice ??= { ...asked, ...idsOf(task) };
+  if (seq === 0 && seen?.state === stateOf(remote) && !change.state && !change.artifacts && !delivery)
+    return task;
+
+  change.notes = {
+    remote: { id: remote.id, contextId: remote.contextId, seq, state: stateOf(remote), statusAt },
+  };
   change.facts = {
     ...(!stock && { ...NO_FACTS, ...providerFacts.parse(remote.metadata ?? {}) }),
     ...delivery,

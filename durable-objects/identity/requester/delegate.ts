@@ -97,6 +97,8 @@ export function continueTask(
   if (parts.length === 0) throw new Refusal("bad_request", "Give text or parts.");
   if (task.skill && !isSettled(task.state))
     throw new Refusal("unsupported", "A capability call takes no further messages.");
+  if (identity.outbox.pending(lane.cancel(task)) > 0)
+    throw new Refusal("conflict", `Task ${task.id} is being canceled, and takes no further messages.`);
   const message = messageOn(task, "ROLE_USER", parts, messageId);
   const state = isSettled(task.state) ? "working" : task.state;
   const continued = advance(identity, task, { state, messages: [message], facts: QUEUED });
@@ -108,11 +110,13 @@ export function continueTask(
 export function requestCancel(identity: Identity, task: StoredTask): StoredTask {
   if (isTerminal(task.state)) throw notCancelable(task);
   const { outbox, store } = identity;
+  if (outbox.pending(lane.cancel(task)) > 0) return task;
+  const sent = outbox.attempts(lane.messages(task));
   outbox.clear(lane.messages(task));
   outbox.schedule(
     lane.cancel(task),
     "cancel",
-    { task: task.n, giveUpAt: store.now() + DEFAULT_DELIVERY_MS },
+    { task: task.n, sent, giveUpAt: store.now() + DEFAULT_DELIVERY_MS },
     store.now(),
   );
   return advance(identity, task, { facts: QUEUED });

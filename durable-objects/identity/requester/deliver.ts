@@ -1,6 +1,6 @@
 // The outbox jobs that carry a requester's messages and its cancel to the provider.
-import { NoAnswer } from "../../../src/outbound/link.ts";
-import type { Message, SendResponse, Task } from "../../../src/protocol/a2a.ts";
+import { type Link, NoAnswer } from "../../../src/outbound/link.ts";
+import { type Message, type SendResponse, type Task, textOf } from "../../../src/protocol/a2a.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { isTerminal, stateOf, stateSeqOf } from "../../../src/protocol/task-state.ts";
 import { MINUTE_MS } from "../../../src/protocol/time.ts";
@@ -23,7 +23,9 @@ type Deliver = IdentityJobs["deliver"];
 
 /** The provider names the task and its context; an opening message names a context only to join it. */
 function outgoing(identity: Identity, task: StoredTask, messageId: string): Message {
-  const stored = identity.content.of(task).history.find((message) => message.messageId === messageId);
+  const stored = identity.content
+    .of(task)
+    .history.find((message) => message.messageId === messageId && message.role === "ROLE_USER");
   if (!stored) throw new Error(`Task ${task.n} has lost a queued message.`);
   const { remote } = task.notes;
   return {
@@ -71,11 +73,8 @@ function settleRefusal(identity: Identity, task: StoredTask, refusal: Refusal, u
   if (task.notes.remote && refusal.code !== "bad_answer") {
     // Only this message was refused. The provider's copy says what became of the task.
     const facts = { "anet.delivery": "undeliverable", "anet.delivery_error": refusal.message };
-    planSync(
-      identity,
-      advance(identity, task, { facts, notes: { remote: { ...task.notes.remote, seq: 0 }, unsent: 0 } }),
-      0,
-    );
+    const remote = { ...task.notes.remote, seq: 0, state: task.state };
+    planSync(identity, advance(identity, task, { facts, notes: { remote, unsent: 0 } }), 0);
   } else if (unanswered || refusal.code === "bad_answer" || refusal.code === "bad_json") {
     giveUp(identity, task, refusal.code, refusal.message);
   } else {
@@ -95,7 +94,18 @@ function settleAnswer(identity: Identity, task: StoredTask, job: Deliver, remote
       Math.max(retryAfterMs, CANCEL_RECHECK_MS),
     );
   }
-  if (refused && unanswered && !task.notes.remote) {
+  if (refused && task.notes.remote) {
+    const why = textOf(remote.status.message?.parts ?? [])
+      .slice(0, 500)
+      .toWellFormed();
+    return settleRefusal(
+      identity,
+      task,
+      new Refusal("forbidden", why || "The message was refused."),
+      unanswered,
+    );
+  }
+  if (refused && unanswered) {
     // A refusal is stored nowhere, so the unanswered attempt may yet arrive and be admitted.
     const reason = String(remote.metadata?.["anet.reason"]).slice(0, 64).toWellFormed();
     return void giveUp(identity, task, reason, "The task was refused after an attempt that got no answer.");
@@ -103,9 +113,23 @@ function settleAnswer(identity: Identity, task: StoredTask, job: Deliver, remote
   const more =
     identity.outbox.pending(lane.messages(task)) > 1 || identity.outbox.pending(lane.cancel(task)) > 0;
   const reset = task.notes.unsent ? identity.tasks.note(task, { unsent: 0 }) : task;
-  planSync(
-    identity,
-    absorb(identity, reset, remote, { ...DELIVERED, ...(more && { "anet.delivery": "queued" }) }),
+  const absorbed = absorb(identity, reset, remote, {
+    ...DELIVERED,
+    ...(more && { "anet.delivery": "queued" }),
+  });
+  // The reply to a message can overtake its acknowledgement, and no push will tell of it again.
+  const overtaken = (task.notes.remote?.seq ?? 0) > stateSeqOf(remote);
+  planSync(identity, absorbed, overtaken ? 0 : undefined);
+}
+
+/** A slow call outlasts the link's patience. It is delivered all the same, and its provider will say so. */
+function askBeforeGivingUp(identity: Identity, task: StoredTask, job: Deliver, link: Link, error: unknown) {
+  const isLastChance =
+    error instanceof NoAnswer && error.mayHaveArrived && identity.store.now() >= job.giveUpAt;
+  if (!isLastChance || isStock(task) || task.notes.remote) throw error;
+  return readRemote(identity, task, link, task.id).then(
+    (found): SendResponse => ({ task: found }),
+    () => Promise.reject(error),
   );
 }
 
@@ -117,10 +141,9 @@ export async function deliverMessage(identity: Identity, job: Deliver, attempt: 
     unanswered && isStock(sending)
       ? new NoAnswer("The node restarted while it was sending.", true)
       : await overLink(identity, sending, async (link) => {
-          const response = await link.send(
-            outgoing(identity, sending, job.messageId),
-            Boolean(sending.skill),
-          );
+          const response = await link
+            .send(outgoing(identity, sending, job.messageId), Boolean(sending.skill))
+            .catch((error) => askBeforeGivingUp(identity, sending, job, link, error));
           return withoutGap(identity, sending, link, taskIn(sending, response));
         });
   return () => {
@@ -141,7 +164,9 @@ export async function deliverCancel(
   if (isTerminal(asked.state)) return () => {};
   // A cancel can overtake the message that it follows, so "no such task" means little until that has landed.
   const overtaking = identity.outbox.isRunning(lane.messages(asked));
-  const remoteId = asked.notes.remote?.id ?? (isStock(asked) ? undefined : asked.id);
+  const mayHaveArrived = ({ notes }: StoredTask) => Boolean(notes.remote) || job.sent > (notes.unsent ?? 0);
+  const remoteId =
+    asked.notes.remote?.id ?? (mayHaveArrived(asked) && !isStock(asked) ? asked.id : undefined);
   const answer = await overLink(identity, asked, async (link) => {
     if (!remoteId) throw new Refusal("task_not_found", "The other side never had the task.");
     return link.cancel(remoteId).catch((error) => {
@@ -160,7 +185,8 @@ export async function deliverCancel(
     const absent =
       answer instanceof Refusal && (answer.code === "task_not_found" || answer.code === "unknown_agent");
     if (absent && overtaking) return { retryInMs: CANCEL_RECHECK_MS };
-    const end = absent && !task.notes.remote ? endUndelivered : giveUp;
+    // An attempt that got no answer may yet arrive, whatever the provider knows now.
+    const end = mayHaveArrived(task) ? giveUp : endUndelivered;
     end(
       identity,
       task,

@@ -6,6 +6,7 @@ import { foldEntries, statusOf } from "../../../src/protocol/task-content.ts";
 import type { State } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
 import { evidenceName } from "../peer-book.ts";
+import { lane } from "../tasks/lanes.ts";
 import { advance, type Change } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { noticeOn } from "../tasks/view.ts";
@@ -31,12 +32,14 @@ function checkReceipt(identity: Identity, task: StoredTask, change: Change): Ver
   }
 }
 
-function record(
+function close(
   identity: Identity,
   task: StoredTask,
   type: "anet.result.accepted" | "anet.delegation.abandoned",
   receipt?: VerifiedReceipt,
 ): StoredTask {
+  identity.outbox.clear(lane.messages(task));
+  identity.outbox.clear(lane.cancel(task));
   identity.chain.append(type, {
     task: task.id,
     peer: evidenceName(task.peer),
@@ -66,11 +69,11 @@ export function acceptResult(identity: Identity, task: StoredTask, change: Chang
   });
   if (receipt) {
     identity.peers.pin(receipt.history);
-    // Only a receipt shows that an address really is that AID's.
-    const { url } = task.notes;
-    if (url && !identity.peers.get(task.peer).url) identity.peers.update(task.peer, { url });
+    // Only a receipt shows that an address really is that AID's. The row also makes the peer a known one.
+    const [{ url = null }, known] = [task.notes, identity.peers.get(task.peer)];
+    if (!known.id || (url && !known.url)) identity.peers.update(task.peer, { url });
   }
-  return record(identity, ended, "anet.result.accepted", receipt);
+  return close(identity, ended, "anet.result.accepted", receipt);
 }
 
 function abandon(
@@ -85,7 +88,7 @@ function abandon(
     notice: noticeOn(task, text),
     facts: { ...facts, "anet.receipt_verified": "unknown" },
   });
-  return record(identity, ended, "anet.delegation.abandoned");
+  return close(identity, ended, "anet.delegation.abandoned");
 }
 
 /** The task may have reached its provider, and nothing more can be learned of it. */

@@ -68,9 +68,17 @@ export async function overLink<Value>(
   task: StoredTask,
   use: (link: Link) => Promise<Value>,
 ): Promise<Value | NoAnswer | Refusal> {
+  const { history } = identity.self.get();
   try {
     return await use(linkOf(identity, task));
   } catch (error) {
+    // The news of a rotation can overtake a request that the old key signed.
+    if (
+      error instanceof Refusal &&
+      error.code === "unauthorized" &&
+      history.encoded !== identity.self.get().history.encoded
+    )
+      return overLink(identity, task, use);
     if (error instanceof NoAnswer) return error;
     if (!(error instanceof Refusal)) throw error;
     return error.code === "unavailable" || error.code === "internal"

@@ -4,16 +4,16 @@ import { RECENT_MESSAGES } from "../../../src/outbound/node-link.ts";
 import type { Task } from "../../../src/protocol/a2a.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../src/protocol/time.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../../src/protocol/time.ts";
 import { backoffMs, type Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "../context.ts";
 import { lane } from "../tasks/lanes.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { absorb, hasGap } from "./absorb.ts";
 import { giveUp } from "./endings.ts";
-import { overLink } from "./links.ts";
+import { isStock, overLink } from "./links.ts";
 
-/** For a push that was lost, and for a task that waits on this side. */
+/** For a push that was lost. */
 const SAFETY_POLL_MS = 6 * HOUR_MS;
 const FASTEST_POLL_MS = 100;
 
@@ -37,8 +37,11 @@ export const readRemote = async (
 /** The longer a task has been quiet, the less often it is polled. */
 function nextLookInMs({ store }: Identity, task: StoredTask): number {
   if (task.notes.pushed === undefined) return 0;
-  if (task.notes.pushed || isSettled(task.state)) return SAFETY_POLL_MS;
-  return Math.min(Math.max(FASTEST_POLL_MS, Math.ceil((store.now() - task.statusAt) / 4)), 15 * MINUTE_MS);
+  if (task.notes.pushed) return SAFETY_POLL_MS;
+  const quietMs = store.now() - task.statusAt;
+  // A task that waits on this side seldom changes, but its provider may still add to it or cancel it.
+  if (isSettled(task.state)) return Math.min(Math.max(SECOND_MS, quietMs), SAFETY_POLL_MS);
+  return Math.min(Math.max(FASTEST_POLL_MS, Math.ceil(quietMs / 4)), 15 * MINUTE_MS);
 }
 
 export function planSync(identity: Identity, task: StoredTask, inMs = nextLookInMs(identity, task)): void {
@@ -46,6 +49,8 @@ export function planSync(identity: Identity, task: StoredTask, inMs = nextLookIn
   const now = identity.store.now();
   // A look that a push asked for meanwhile must not be put off.
   if (inMs > 0 && identity.outbox.hasDueWork(lane.deadline(task))) return;
+  // Nor is a distant safety poll worth moving, which writes rows.
+  if (inMs === SAFETY_POLL_MS && (identity.outbox.dueAt(lane.deadline(task)) ?? 0) > now + HOUR_MS) return;
   identity.outbox.schedule(lane.deadline(task), "sync", { task: task.n, heardAt: now }, now + inMs);
 }
 
@@ -76,6 +81,8 @@ export async function syncTask(
     }
     if (answer instanceof Refusal) return void giveUp(identity, task, answer.code, answer.message);
 
+    // A stock server's copy has no sequence number, so one that was read before the last change is dropped.
+    if (isStock(task) && task.stateSeq !== asked.stateSeq) return planSync(identity, task);
     task =
       typeof answer === "boolean"
         ? identity.tasks.note(task, { pushed: answer })
@@ -91,12 +98,11 @@ export const syncHandlers = {
   "a2a.changed": (identity, { taskId }, call) => {
     const task = identity.tasks.find("requester", taskId);
     if (task?.peer !== call.caller.id) throw new Refusal("task_not_found", "Task not found.");
+    // A replayed notice costs only a look, so its nonce is not worth a row.
+    call.takeNonce();
+    if (isTerminal(task.state)) return {};
     // A provider may push before the answer to the request that subscribed has been stored.
-    planSync(
-      identity,
-      task.notes.pushed || isTerminal(task.state) ? task : identity.tasks.note(task, { pushed: true }),
-      0,
-    );
+    planSync(identity, task.notes.pushed ? task : identity.tasks.note(task, { pushed: true }), 0);
     return {};
   },
 } satisfies IdentityHandlers;

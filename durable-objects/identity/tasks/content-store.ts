@@ -1,10 +1,11 @@
 import { and, asc, eq, gt, lte, sql } from "drizzle-orm";
+import { BoundedMap } from "../../../src/protocol/bounded-map.ts";
 import { concat, KIB, MIB } from "../../../src/protocol/bytes.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { type Content, type Entry, foldEntries, NO_CONTENT } from "../../../src/protocol/task-content.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import { placeholders } from "../../runtime/statements.ts";
-import type { Cached, Store } from "../../runtime/store.ts";
+import { Cached, type Store } from "../../runtime/store.ts";
 import type { Self } from "../keys.ts";
 import { entries } from "../schema.ts";
 import type { StoredTask } from "./task-table.ts";
@@ -18,6 +19,8 @@ const PIECE_BYTES = MIB;
 const MAX_TASK_BYTES = 16 * MIB;
 const MAX_CHANGES = 10_000;
 
+const MAX_REMEMBERED_BYTES = 512 * KIB;
+
 const placeOf = (task: StoredTask): string => `task:${task.role}:${task.id}`;
 
 export const isPurged = (task: StoredTask): boolean => task.contentBytes === 0;
@@ -27,8 +30,11 @@ export class ContentStore {
   readonly #self: Cached<Self>;
   readonly #insert;
   readonly #after;
+  readonly #conversations: Cached<BoundedMap<number, { seq: number; content: Content }>>;
 
-  constructor({ db }: Store, self: Cached<Self>) {
+  constructor(store: Store, self: Cached<Self>) {
+    const { db } = store;
+    this.#conversations = new Cached(store, () => new BoundedMap(4));
     const wanted = and(
       eq(entries.task, sql.placeholder("task")),
       gt(entries.seq, sql.placeholder("seq")),
@@ -86,7 +92,19 @@ export class ContentStore {
   }
 
   of(task: StoredTask): Content {
-    task.content ??= foldEntries(NO_CONTENT, this.entriesAfter(task, 0));
+    task.content ??=
+      task.spilled && task.phase && task.contentBytes <= MAX_REMEMBERED_BYTES
+        ? this.#caughtUp(task)
+        : foldEntries(NO_CONTENT, this.entriesAfter(task, 0));
     return task.content;
+  }
+
+  /** A conversation is read at each turn, and would otherwise be decrypted whole each time. */
+  #caughtUp(task: StoredTask): Content {
+    const remembered = this.#conversations.edit();
+    const known = remembered.get(task.n);
+    const { seq, content } = known && known.seq <= task.stateSeq ? known : { seq: 0, content: NO_CONTENT };
+    const current = seq === task.stateSeq ? content : foldEntries(content, this.entriesAfter(task, seq));
+    return remembered.set(task.n, { seq: task.stateSeq, content: current }).content;
   }
 }

@@ -3,6 +3,7 @@ import { and, desc, eq, gte, isNull, lt, sql } from "drizzle-orm";
 import type { Input } from "../../../src/operations/index.ts";
 import { TEXT_SKILL } from "../../../src/protocol/card.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
+import { partsOf } from "../../../src/protocol/reply.ts";
 import { isTerminal, type TaskRole } from "../../../src/protocol/task-state.ts";
 import type { Call } from "../../runtime/caller.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
@@ -11,6 +12,7 @@ import { replyByHand } from "../provider/replies.ts";
 import { continueTask, requestCancel } from "../requester/delegate.ts";
 import { tasks } from "../schema.ts";
 import { inContext } from "./filters.ts";
+import { isRepeat } from "./repeats.ts";
 import type { StoredTask } from "./task-table.ts";
 import { pageOf, viewOf } from "./view.ts";
 
@@ -78,10 +80,11 @@ export const ownTaskHandlers = {
 
   "task.message": (identity, { id, role, message_id, history, ...reply }, call) => {
     const task = ownTask(identity, { id, role });
-    const isRepeat =
-      message_id && identity.content.of(task).history.some(({ messageId }) => messageId === message_id);
+    const author = task.role === "provider" ? "ROLE_AGENT" : "ROLE_USER";
+    const repeated =
+      message_id && isRepeat(identity, task, { messageId: message_id, role: author, parts: partsOf(reply) });
     const say = task.role === "provider" ? replyByHand : continueTask;
-    return show(identity, isRepeat ? task : say(identity, task, reply, message_id), history, call);
+    return show(identity, repeated ? task : say(identity, task, reply, message_id), history, call);
   },
 
   "task.cancel": (identity, key, call) => {

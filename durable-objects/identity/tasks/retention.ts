@@ -1,5 +1,6 @@
 // Content and its salts go once their period is over. Evidence and the task's outcome stay.
 import { and, asc, count, eq, inArray, isNotNull, lte, min, or } from "drizzle-orm";
+import { PUBLIC_CALL_DAYS } from "../../../src/protocol/config.ts";
 import { DAY_MS, HOUR_MS } from "../../../src/protocol/time.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import { type Identity, PURGE_LANE } from "../context.ts";
@@ -7,15 +8,13 @@ import { forgetPastCallers } from "../provider/tallies.ts";
 import { entries, pushes, tasks } from "../schema.ts";
 import type { StoredTask } from "./task-table.ts";
 
-const PUBLIC_CALL_MS = 7 * DAY_MS;
-
 /** Within the platform's limit of 100 parameters a statement. */
 const BATCH = 90;
 const BATCHES_PER_RUN = 10;
 
 function periodMs(retention: string, publicCall: boolean): number {
   const period = retention === "forever" ? Number.POSITIVE_INFINITY : Number.parseInt(retention, 10) * DAY_MS;
-  return publicCall ? Math.min(period, PUBLIC_CALL_MS) : period;
+  return publicCall ? Math.min(period, PUBLIC_CALL_DAYS * DAY_MS) : period;
 }
 
 const retentionOf = ({ settings }: Identity): string => settings.get().config.content_retention;

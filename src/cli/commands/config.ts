@@ -1,28 +1,18 @@
-import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { jsonObject } from "../../protocol/a2a.ts";
-import { serviceToken, tokenFilesOf } from "../../protocol/config-rules.ts";
+import { tokenFilesOf } from "../../protocol/config-rules.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { validate } from "../../protocol/validate.ts";
 import { fullName } from "../agents.ts";
 import { UsageError } from "../arguments.ts";
 import { confirmAndApply } from "../changes.ts";
-import { aboutFile, readJson, readText, writePrivate } from "../files.ts";
+import { readJson, writePrivate } from "../files.ts";
 import { asJson, hint, print, shellWord, table } from "../output.ts";
 import { asIdentity, type IdentitySession } from "../session.ts";
-
-function readToken(path: string): string {
-  const [firstLine = ""] = readText(path).split("\n");
-  return aboutFile(path, () => {
-    if (statSync(path).mode & 0o077) {
-      throw new Refusal("bad_request", `others can read this token. Run: chmod 600 ${shellWord(path)}`);
-    }
-    return validate(serviceToken, firstLine.trim());
-  });
-}
+import { readToken } from "../token-file.ts";
 
 const tokenPath = (file: string, folder: string): string =>
   file.startsWith("~/") ? join(homedir(), file.slice(2)) : resolve(folder, file);

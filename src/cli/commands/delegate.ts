@@ -4,7 +4,7 @@ import type { JsonObject } from "../../protocol/json.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { stateOf } from "../../protocol/task-state.ts";
 import { AGENT_HELP, recipientOf, shortName } from "../agents.ts";
-import { jsonArgument, UsageError } from "../arguments.ts";
+import { duration, jsonArgument, UsageError } from "../arguments.ts";
 import { hint, print, shorten, table } from "../output.ts";
 import { limitOption } from "../pages.ts";
 import { asIdentity } from "../session.ts";
@@ -16,6 +16,7 @@ interface DelegateOptions {
   file?: string[];
   messageId?: string;
   context?: string;
+  deliverWithin?: number;
   wait: boolean;
 }
 
@@ -34,6 +35,7 @@ async function delegate(agent: string, text: string | undefined, options: Delega
       args,
       message_id: messageId,
       context_id: options.context,
+      deliver_within_ms: options.deliverWithin,
       wait_ms: options.wait ? undefined : 0,
     })
     .catch((error: unknown) => {
@@ -82,6 +84,11 @@ export function delegateCommands(program: Command): void {
     .addOption(fileOption())
     .option("--message-id <id>", "sending the same id again returns the first task and runs nothing")
     .option("--context <id>", "continue the conversation of an earlier task")
+    .option(
+      "--deliver-within <duration>",
+      "how long to keep trying a node that is down; 1d if left out",
+      duration,
+    )
     .option("--no-wait", "return at once, not after up to 30 seconds")
     .action(delegate);
 

@@ -22,6 +22,7 @@ import {
 import { originOf, storedNode } from "../nodes.ts";
 import { asJson, fields, hint, print, table } from "../output.ts";
 import { type AdminSession, advise, asIdentity, asNodeAdmin } from "../session.ts";
+import { rotateCommand } from "./rotate.ts";
 
 /** Kept until the node has answered, so that an interrupted `id new` can be run again. */
 const FOUNDING_FILE = "founding.json";
@@ -162,6 +163,8 @@ export function identityCommands(program: Command): void {
     .argument("[name]")
     .option("--none", "serve no card there")
     .action(chooseDefault);
+
+  rotateCommand(id);
 
   const profileGroup = program.command("profile").description("What the identity's card says about it");
 

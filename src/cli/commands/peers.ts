@@ -1,8 +1,12 @@
 import type { Command } from "commander";
 import type { PeerList } from "../../protocol/admission.ts";
-import { AGENT_HELP, fullName, nameOf, peerOf } from "../agents.ts";
-import { print, table } from "../output.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import { AGENT_HELP, fullName, nameOf, peerOf, recipientOf } from "../agents.ts";
+import { identityNamed } from "../home.ts";
+import { fields, print, table } from "../output.ts";
 import { asIdentity } from "../session.ts";
+import { readToken } from "../token-file.ts";
+import { validName } from "./identity.ts";
 
 const PEER_HELP = `${AGENT_HELP}; or guest:NAME`;
 
@@ -16,15 +20,31 @@ const LISTS: Record<PeerList, { description: string; grants?: string }> = {
   deny: { description: "Refuse everything from a peer, and cancel its open tasks" },
 };
 
-async function putOnList(agent: string, list: PeerList): Promise<void> {
+interface Pin {
+  name?: string;
+  tokenFile?: string;
+}
+
+async function putOnList(agent: string, list: PeerList, { name, tokenFile }: Pin): Promise<void> {
   const me = asIdentity();
-  const aid = await peerOf(agent);
-  const { grants } = LISTS[list];
-  if (grants) await me.confirm(`Add ${fullName(aid)} to the ${list} list: ${grants}.`);
-  const change = await me.run("peers.set", { aid, list });
+  const token = tokenFile && readToken(tokenFile);
+  const { aid, url } = await me.run("peers.resolve", { agent: recipientOf(agent, me.node) });
+  // A name in this home comes first wherever an agent is named, so the peer could never be reached by it.
+  if (name && (identityNamed(name)?.aid ?? aid) !== aid)
+    throw new Refusal("conflict", `"${name}" is an identity in this home. Choose another --name.`);
+  const who = name ? `${name} (${aid})` : fullName(aid);
+  const grants =
+    aid === url ? "it is a stock A2A server, which this node can send tasks to" : LISTS[list].grants;
+  if (LISTS[list].grants) {
+    await me.confirm([
+      `Add ${who} to the ${list} list: ${grants}.`,
+      ...fields({ address: url, token: tokenFile && `from ${tokenFile}, sent with each request` }),
+    ]);
+  }
+  const change = await me.run("peers.set", { aid: url ?? aid, list, name, token });
   print(
-    { ...change, pinned: change.list },
-    () => `${fullName(aid)} ${change.changed ? "is now" : "was already"} on the ${list} list.`,
+    { ...change, pinned: change.list, name, url },
+    () => `${who} ${change.changed ? "is now" : "was already"} on the ${list} list.`,
   );
 }
 
@@ -32,11 +52,15 @@ export function peerCommands(program: Command): void {
   const peers = program.command("peers").description("Who may send tasks, and who may not");
 
   for (const list of Object.keys(LISTS) as PeerList[]) {
-    peers
+    const command = peers
       .command(list)
       .description(LISTS[list].description)
       .argument("<agent>", PEER_HELP)
-      .action((agent: string) => putOnList(agent, list));
+      .action((agent: string, pin: Pin) => putOnList(agent, list, pin));
+    if (list === "deny") continue;
+    command
+      .option("--name <name>", "what to call it in commands; this pins its AID and address", validName)
+      .option("--token-file <file>", "the bearer token that a stock A2A server asks for");
   }
 
   peers
@@ -56,7 +80,13 @@ export function peerCommands(program: Command): void {
     .action(async () =>
       print(await asIdentity().run("peers.list", {}), (listed) =>
         table(
-          listed.peers.map(({ aid, list, since }) => ({ list, name: nameOf(aid), peer: aid, since })),
+          listed.peers.map(({ aid, list, since, name, url }) => ({
+            list,
+            name: name ?? nameOf(aid),
+            peer: aid,
+            at: url && new URL(url).host,
+            since,
+          })),
           "No peers are listed.",
         ),
       ),

@@ -10,13 +10,15 @@ import {
   verifyReceipt,
   verifyTask,
 } from "../../protocol/receipt.ts";
+import { recordProof, verifyRecordProof } from "../../protocol/record-proof.ts";
 import { isoTime, SECOND_MS } from "../../protocol/time.ts";
 import { validate } from "../../protocol/validate.ts";
 import { matching, UsageError } from "../arguments.ts";
 import { readExportedKeys, verifyExport } from "../evidence-export.ts";
-import { aboutFile, readText } from "../files.ts";
+import { aboutFile, readJson, readText } from "../files.ts";
 import { parseOrigin } from "../nodes.ts";
 import { fields, print } from "../output.ts";
+import { checkPeer } from "../verify-peer.ts";
 
 const HUB_TIMEOUT_MS = 15 * SECOND_MS;
 const MAX_TASK_BYTES = 64 * MIB;
@@ -129,10 +131,29 @@ async function checkReceipt(path: string, hub: string | undefined): Promise<void
   ]);
 }
 
+async function checkProof(path: string, hub: string | undefined): Promise<void> {
+  const proof = readJson(path, recordProof);
+  const check = (known?: KeyHistory) => aboutFile(path, () => verifyRecordProof(proof, known));
+  const { history, id, record, head } = check(await withKeysFrom(hub, check().history));
+  const findings = {
+    proved: [`this is record ${record.seq} of a chain of ${head.size} that the identity signed.`],
+    not_proved: [
+      "anything about the other records.",
+      ...keyDoubts(hub),
+      "that what the record says is true.",
+    ],
+  };
+  print({ verified: true, aid: history.aid, id, record, head, ...findings }, () => [
+    "The record is verified.",
+    ...fields({ aid: history.aid, id, type: record.type, at: record.at, data: JSON.stringify(record.data) }),
+    ...describeFindings(findings),
+  ]);
+}
+
 export function verifyCommands(program: Command): void {
   program
     .command("verify")
-    .description("Check an exported chain or a receipt, with no node or network")
+    .description("Check a chain, a receipt or a proof offline, or hold a provider to its receipts")
     .option("--chain <dir>", "a folder from audit --export")
     .option(
       "--head <id>",
@@ -145,10 +166,21 @@ export function verifyCommands(program: Command): void {
         "head",
       ]),
     )
+    .addOption(
+      new Option("--proof <file>", "one record, from audit --prove").conflicts(["chain", "head", "receipt"]),
+    )
+    .addOption(
+      new Option(
+        "--peer <agent>",
+        "ask a provider to prove that its chain extends those in your receipts",
+      ).conflicts(["chain", "head", "receipt", "proof", "hub"]),
+    )
     .option("--hub <url>", "also fetch the signer's key history from this node")
-    .action((options: { chain?: string; head?: string; receipt?: string; hub?: string }) => {
+    .action((options: Partial<Record<"chain" | "head" | "receipt" | "proof" | "peer" | "hub", string>>) => {
       if (options.chain) return checkChain(options.chain, options);
       if (options.receipt) return checkReceipt(options.receipt, options.hub);
-      throw new UsageError("Give --chain DIR or --receipt FILE.");
+      if (options.proof) return checkProof(options.proof, options.hub);
+      if (options.peer) return checkPeer(options.peer);
+      throw new UsageError("Give --chain DIR, --receipt FILE, --proof FILE or --peer AGENT.");
     });
 }

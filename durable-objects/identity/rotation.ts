@@ -1,0 +1,100 @@
+// Replacing the identity's keys, and telling its peers.
+import { and, like, sql } from "drizzle-orm";
+import { createSigner } from "../../src/protocol/crypto.ts";
+import { extendsHistory, type KeyHistory, verifyKeyHistory } from "../../src/protocol/key-history.ts";
+import { Refusal } from "../../src/protocol/refusal.ts";
+import { SECOND_MS } from "../../src/protocol/time.ts";
+import { backoffMs, type Settle } from "../runtime/outbox.ts";
+import { changeSettings } from "./configure.ts";
+import type { Identity, IdentityHandlers, IdentityJobs } from "./context.ts";
+import { saveKeys } from "./keys.ts";
+import { askAsPeer } from "./payments/ledgers.ts";
+import { ledgers } from "./payments/schema.ts";
+import { peers } from "./schema.ts";
+
+/** Time for the operator to sign the head and send it back, while nothing is added to the chain. */
+const PAUSE_MS = 5 * SECOND_MS;
+
+/** With doubling waits of an hour at most, about a week. */
+const MAX_ATTEMPTS = 180;
+
+function checkRotation({ self, chain }: Identity, next: KeyHistory, signingKey: string): void {
+  const { history } = self.get();
+  if (!extendsHistory(next, history) || next.events.length !== history.events.length + 1)
+    throw new Refusal("conflict", "The key history must be the present one with one more event.");
+  const { signing_key, chain: named } = next.current;
+  if (createSigner(signingKey).publicKey !== signing_key)
+    throw new Refusal("bad_request", "signing_key is not the key that the new event names.");
+  if (history.events.some((event) => event.signing_key === signing_key))
+    throw new Refusal("bad_request", "The new signing key has been used before.");
+  // An earlier head would void the receipts signed since; a later one would leave the old key some use.
+  const { size, root } = chain.head();
+  if (named?.size !== size || named.root !== root)
+    throw new Refusal(
+      "conflict",
+      "The chain has moved on since the rotation was signed; nothing was changed.",
+    );
+}
+
+/** Returns how many peers there are to tell. Ledgers are told too, so that the old key can spend nothing. */
+function queueNews({ store, outbox }: Identity): number {
+  const { db } = store;
+  const known = and(like(peers.id, "aid%"), sql`${peers.list} IS NOT 'deny'`);
+  const toPeers = db.select().from(peers).where(known).all();
+  const receivers: IdentityJobs["keys"][] = [
+    {},
+    ...db.select().from(ledgers).all(),
+    ...toPeers.map(({ id, url }) => ({ aid: id, origin: url ? new URL(url).origin : undefined })),
+  ];
+  // Left to the alarm, which starts them a batch at a time.
+  for (const to of receivers)
+    outbox.schedule(`keys:${to.aid ?? to.origin ?? "ledger"}`, "keys", to, store.now() + 1);
+  return toPeers.length;
+}
+
+/** Any request of a peer carries its key history, so the news needs no body. */
+export async function sendKeys(
+  identity: Identity,
+  { origin, aid }: IdentityJobs["keys"],
+  attempt: number,
+): Promise<Settle> {
+  const unheard = await askAsPeer(
+    identity,
+    { origin, aid },
+    aid ? "keys.announce" : "ledger.account",
+    {},
+  ).then(
+    () => false,
+    (error) => error.code === "unavailable",
+  );
+  return () => (unheard && attempt < MAX_ATTEMPTS ? { retryInMs: backoffMs(attempt) } : undefined);
+}
+
+export const rotationHandlers = {
+  "keys.prepare": ({ store, self, chain }) => {
+    store.pause(PAUSE_MS);
+    return { keys: self.get().history.encoded, chain: chain.head() };
+  },
+
+  "keys.rotate": (identity, { keys, signing_key: signingKey }) => {
+    const { store, env, self, chain } = identity;
+    store.resume();
+    const history = verifyKeyHistory(keys);
+    checkRotation(identity, history, signingKey);
+    saveKeys(store, env, history, { signingKey, contentKey: self.get().contentKey });
+    self.invalidate();
+    const { id, seq, signing_key, owner_key } = history.current;
+    chain.append("anet.identity.rotated", { event: id, key_seq: seq, signing_key, owner_key });
+    // The card is signed anew, and dated later than the one that directories have.
+    changeSettings(identity, {});
+    const told = queueNews(identity);
+    return { aid: history.aid, key_events: history.events.length, signing_key, owner_key, peers: told };
+  },
+
+  // The caller's history is pinned after any request that leaves a trace. A repeat changes nothing.
+  "keys.announce": (identity, _input, call) => {
+    if (identity.peers.get(call.caller.id).id) call.takeNonce();
+    else call.leaveNoTrace();
+    return {};
+  },
+} satisfies IdentityHandlers;

@@ -1,0 +1,24 @@
+import type { Output } from "../operations/index.ts";
+import { createSigner, randomSecret } from "../protocol/crypto.ts";
+import { rotate, verifyKeyHistory } from "../protocol/key-history.ts";
+import type { IdentityClient } from "./client.ts";
+
+/**
+ * Gives the identity a new signing key, in one commit on its node. `operator` signs with `ownerKey`.
+ * Keep a `newOwnerKey` safe before calling: the rotation may be made even if no answer arrives.
+ */
+export async function rotateKeys(
+  operator: IdentityClient,
+  ownerKey: string,
+  newOwnerKey = ownerKey,
+): Promise<Output<"keys.rotate">> {
+  const signingKey = randomSecret();
+  const signers = {
+    owner: createSigner(ownerKey),
+    newOwner: createSigner(newOwnerKey),
+    newSigning: createSigner(signingKey),
+  };
+  const { keys, chain } = await operator.run("keys.prepare", {});
+  const history = rotate(verifyKeyHistory(keys), { ...signers, chain });
+  return operator.run("keys.rotate", { keys: history.encoded, signing_key: signingKey });
+}
