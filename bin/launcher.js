@@ -123,11 +123,11 @@ function bundlePath(name) {
   return join(cache, digest(root), name, `${digest(stamps.join())}.cjs`);
 }
 
-/** These find binaries and scripts beside themselves, so they stay where they are and load on first use. */
+/** These find binaries, scripts or modules beside themselves, so they stay where they are and load on first use. */
 const leaveInPlace = {
   name: "leave-in-place",
   setup: (build) =>
-    build.onResolve({ filter: /^(esbuild|miniflare)$/ }, ({ path }) => ({
+    build.onResolve({ filter: /^(esbuild|miniflare|jsonc-parser)$/ }, ({ path }) => ({
       path: require.resolve(path),
       external: true,
     })),

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { createProgram } from "../src/cli/program.ts";
 import { PACKAGE_ROOT } from "../src/local/package.ts";
+import { SKILL } from "../src/mcp/guide.ts";
 import { config } from "../src/protocol/config.ts";
 import { commandReference } from "./command-reference.ts";
 import { configReference } from "./config-reference.ts";
@@ -27,6 +28,7 @@ export const GENERATED = {
   ...page("docs/cli.md", () => commandReference(createProgram())),
   ...page("docs/config.md", configReference),
   "config.schema.json": configSchema,
+  "skills/postern/SKILL.md": () => SKILL,
 };
 
 if (import.meta.main) {

@@ -20,6 +20,7 @@ import { peerHandlers } from "./peers.ts";
 import { profileHandlers } from "./profile.ts";
 import { proofHandlers } from "./proofs.ts";
 import { approvalHandlers } from "./provider/approvals.ts";
+import { acceptArrivalWatcher, arrivalHandlers } from "./provider/arrivals.ts";
 import { answerTask } from "./provider/auto-reply.ts";
 import { callbackHandlers, expireTask } from "./provider/callbacks.ts";
 import { callerHandlers } from "./provider/caller-tasks.ts";
@@ -67,6 +68,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...receiveHandlers,
     ...callerHandlers,
     ...approvalHandlers,
+    ...arrivalHandlers,
     ...pushHandlers,
     ...callbackHandlers,
     ...buyingHandlers,
@@ -104,9 +106,11 @@ export class IdentityObject extends DurableObject<Env> {
     return this.#host.alarm();
   }
 
-  /** Only the Worker can reach this, and only for a task that an operation has just shown its caller. */
+  /** Only the Worker can reach this, and only for a caller that an operation has just admitted. */
   override fetch(request: Request) {
-    return this.#host.commit((context) => acceptWatcher(context, new URL(request.url).searchParams));
+    const { pathname, searchParams } = new URL(request.url);
+    const accept = pathname === "/arrivals" ? acceptArrivalWatcher : acceptWatcher;
+    return this.#host.commit((context) => accept(context, searchParams));
   }
 
   override webSocketClose() {}

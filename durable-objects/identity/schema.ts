@@ -149,6 +149,12 @@ export const entries = sqliteTable(
   (table) => [index("entries_by_task").on(table.task, table.seq)],
 );
 
+/** The text tasks that wait for the identity's own agent. A task's latest message gives it its `seq`. */
+export const arrivals = sqliteTable("arrivals", {
+  seq: integer().primaryKey(),
+  task: integer().notNull().unique(),
+});
+
 export const pushes = sqliteTable(
   "pushes",
   {

@@ -1,3 +1,9 @@
+CREATE TABLE `arrivals` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`task` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `arrivals_task_unique` ON `arrivals` (`task`);--> statement-breakpoint
 CREATE TABLE `entries` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`task` integer NOT NULL,

@@ -77,19 +77,21 @@ function publish(path: string, text: string, putInPlace: (draft: string, path: s
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${randomId()}`;
   try {
-    writeFileSync(draft, `${text}\n`, { mode: 0o600, flush: true });
+    writeFileSync(draft, text, { mode: 0o600, flush: true });
     putInPlace(draft, path);
   } finally {
     rmSync(draft, { force: true });
   }
 }
 
-export const writePrivate = (path: string, text: string): void => publish(path, text, renameSync);
+export const replaceFile = (path: string, text: string): void => publish(path, text, renameSync);
+
+export const writePrivate = (path: string, line: string): void => replaceFile(path, `${line}\n`);
 
 /** For keys and secrets, which must never be replaced. False if the file was there already. */
 export function createPrivate(path: string, text: string): boolean {
   try {
-    publish(path, text, linkSync);
+    publish(path, `${text}\n`, linkSync);
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;

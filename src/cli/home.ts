@@ -2,6 +2,7 @@
 //   settings.json             the home's node and current identity
 //   ids/NAME/                 identity.json and owner.key
 //   admin-keys/PUBLIC.key     an admin key for each node, under the public half that its /healthz names
+//   tokens/AID/CLIENT.token   the agent token that `mcp install` gave an assistant
 //   local/                    the node that `up` runs
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from "node:fs";
 import { homedir } from "node:os";
@@ -11,6 +12,7 @@ import { createSigner, KEY_PATTERN, randomSecret } from "../protocol/crypto.ts";
 import { NAME_PATTERN } from "../protocol/ids.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { createPrivate, readJson, readJsonIfPresent, readText, writePrivate } from "./files.ts";
+import { isLocked, type Lock, lockKey, unlockKey } from "./key-lock.ts";
 import { asJson } from "./output.ts";
 
 /** Stands for the origin of the home's own node, whose port may change. */
@@ -70,9 +72,9 @@ export function storeIdentity(
   ownerKey: string,
   moreFiles: Record<string, string> = {},
 ): void {
+  const files = { ...moreFiles, "owner.key": asStored(ownerKey), "identity.json": asJson(identity) };
   mkdirSync(homePath("ids"), { recursive: true, mode: 0o700 });
   const draft = mkdtempSync(homePath("ids", ".new-"));
-  const files = { ...moreFiles, "owner.key": ownerKey, "identity.json": asJson(identity) };
   for (const [file, text] of Object.entries(files)) writePrivate(join(draft, file), text);
   renameSync(draft, identityPath(name));
 }
@@ -82,7 +84,35 @@ export function checkedKey(key: string, source: string): string {
   throw new Refusal("bad_request", `${source} does not hold a key: one is 43 characters of base64url.`);
 }
 
-export const readKey = (path: string): string => checkedKey(readText(path), path);
+/** A private key from the text of its file, which may be locked. */
+export const openKey = (text: string, source: string): string =>
+  checkedKey(isLocked(text) ? unlockKey(text, source).key : text, source);
+
+export const readKey = (path: string): string => openKey(readText(path), path);
+
+/** Every owner key and admin key. */
+export const keyFiles = (): string[] =>
+  ["ids", "admin-keys"]
+    .filter((folder) => existsSync(homePath(folder)))
+    .flatMap((folder) =>
+      readdirSync(homePath(folder), { recursive: true, encoding: "utf8" }).map((file) =>
+        homePath(folder, file),
+      ),
+    )
+    .filter((path) => path.endsWith(".key"))
+    .sort();
+
+/** The lock on the home's keys, if they have one. It takes the passphrase. */
+export function homeLock(): Lock | undefined {
+  const locked = keyFiles().find((path) => isLocked(readText(path)));
+  return locked ? unlockKey(readText(locked), locked).lock : undefined;
+}
+
+/** A key that joins a locked home is locked too. */
+export function asStored(key: string): string {
+  const lock = homeLock();
+  return lock ? lockKey(key, lock) : key;
+}
 
 export const adminKeyPath = (publicKey: string): string =>
   homePath("admin-keys", `${checkedKey(publicKey, "The node's admin_key")}.key`);
@@ -99,7 +129,7 @@ export function ensureNodeSecrets(path: string): NodeSecrets {
   if (!existsSync(path)) {
     const adminKey = randomSecret();
     const { publicKey } = createSigner(adminKey);
-    createPrivate(adminKeyPath(publicKey), adminKey);
+    createPrivate(adminKeyPath(publicKey), asStored(adminKey));
     createPrivate(path, asJson({ POSTERN_NODE_SECRET: randomSecret(), POSTERN_ADMIN_KEY: publicKey }));
   }
   return readJson(path, nodeSecrets);

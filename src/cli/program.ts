@@ -14,6 +14,8 @@ import { identityCommands } from "./commands/identity.ts";
 import { inboundCommands } from "./commands/inbound.ts";
 import { inboxCommands } from "./commands/inbox.ts";
 import { joiningCommands } from "./commands/joining.ts";
+import { keyLockCommands } from "./commands/key-lock.ts";
+import { mcpCommands } from "./commands/mcp.ts";
 import { nodeCommands } from "./commands/node.ts";
 import { paymentCommands } from "./commands/payments.ts";
 import { peerCommands } from "./commands/peers.ts";
@@ -26,7 +28,7 @@ import { escapeControls } from "./output.ts";
 
 /** Each file in commands/ adds its commands under one area of the help and the manual. */
 const AREAS: Record<string, ((program: Command) => void)[]> = {
-  Node: [nodeCommands, deployCommands, doctorCommands, reindexCommand],
+  Node: [nodeCommands, deployCommands, keyLockCommands, doctorCommands, reindexCommand],
   Identity: [identityCommands, joiningCommands, tokenCommands],
   Config: [configCommands, retentionCommands],
   Find: [findCommands, cardCommands, hubCommands],
@@ -34,6 +36,7 @@ const AREAS: Record<string, ((program: Command) => void)[]> = {
   Inbound: [peerCommands, inboundCommands],
   Money: [creditCommands, paymentCommands],
   Evidence: [auditCommands, verifyCommands],
+  Agents: [mcpCommands],
 };
 
 export function createProgram(): Command {

@@ -16,11 +16,11 @@ import { globals, UsageError } from "./arguments.ts";
 import { askToConfirm } from "./confirm.ts";
 import {
   adminKeyPath,
-  checkedKey,
   homePath,
   identityNamed,
   identityWithAid,
   nextOwnerKeyPath,
+  openKey,
   ownerKeyPath,
   readKey,
   readSettings,
@@ -61,7 +61,7 @@ const askNobody = async () => {};
 
 function keyFromEnvironment(): string | undefined {
   const key = process.env.POSTERN_OPERATOR_KEY?.trim();
-  return key ? checkedKey(key, "POSTERN_OPERATOR_KEY") : undefined;
+  return key ? openKey(key, "POSTERN_OPERATOR_KEY") : undefined;
 }
 
 function chooseIdentity(asked: string | undefined, token: string | undefined) {

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { a2aOperations } from "./a2a.ts";
 import { accessOperations } from "./access.ts";
 import { approvalOperations } from "./approvals.ts";
+import { arrivalOperations } from "./arrivals.ts";
 import { auditOperations } from "./audit.ts";
 import { configOperations } from "./config.ts";
 import type { Declaration } from "./declare.ts";
@@ -33,6 +34,7 @@ export const operations = {
     ...rotationOperations,
     ...taskOperations,
     ...approvalOperations,
+    ...arrivalOperations,
     ...paymentOperations,
     ...a2aOperations,
   },

@@ -11,6 +11,7 @@ import type { Task } from "../protocol/a2a.ts";
 import { unauthorized } from "../protocol/refusal.ts";
 import { isTerminal, stateOf } from "../protocol/task-state.ts";
 import { validate } from "../protocol/validate.ts";
+import { awaitArrival } from "./arrivals.ts";
 import { runInWorker } from "./directory.ts";
 import type { Session } from "./request.ts";
 import { keyOf, watchTask } from "./watch.ts";
@@ -26,6 +27,7 @@ export async function execute<Name extends OperationName>(
   const input = validate(schema, given) as Input<Name>;
   if (object === "directory")
     return runInWorker(session, name as OperationOf<"directory">, input as never) as Promise<Output<Name>>;
+  if (name === "inbound.next") return awaitArrival(session, input as never) as Promise<Output<Name>>;
   const output = await callObject(session.env, session.objectName, name, session.envelope, input);
   return wait ? (awaitTask(session, output as Task, wait(input)) as Promise<Output<Name>>) : output;
 }

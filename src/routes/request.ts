@@ -38,7 +38,7 @@ export function aidOf({ req }: AppContext): string {
 }
 
 /** Cloudflare routes by host, but a local node gets whatever Host its caller writes. */
-function ownUrls({ env, req }: AppContext): string[] {
+export function ownUrls({ env, req }: AppContext): string[] {
   const url = new URL(req.url);
   const urls = !env.POSTERN_LOCAL || isLoopback(url) ? [url.href] : [];
   if (env.POSTERN_PUBLIC_ORIGIN)

@@ -11,8 +11,12 @@ const RECONNECT_MS = 50;
 
 export const keyOf = (task: Task) => ({ id: task.id, role: task.metadata?.["anet.role"] as TaskRole });
 
-async function connect({ env, objectName }: Session, task: Task, after: number): Promise<WebSocket> {
-  const url = `https://object/watch?${new URLSearchParams({ ...keyOf(task), after: String(after) })}`;
+const watchPath = (task: Task, after: number): string =>
+  `/watch?${new URLSearchParams({ ...keyOf(task), after: String(after) })}`;
+
+/** A socket to the identity's object, which may hibernate while it is open. */
+export async function connect({ env, objectName }: Session, path: string): Promise<WebSocket> {
+  const url = `https://object${path}`;
   for (let failures = 0; failures < MAX_FAILED_CONNECTS; failures++) {
     // Each try takes a new stub, since one that has failed stays broken.
     const response = await stubOf(env, "task.read", objectName)
@@ -42,7 +46,7 @@ export async function* watchTask(
   let seen = stateSeqOf(task);
   try {
     while (!signal.aborted) {
-      for await (const text of socketMessages(await connect(session, task, seen), signal)) {
+      for await (const text of socketMessages(await connect(session, watchPath(task, seen)), signal)) {
         const frame = JSON.parse(text) as Frame;
         seen = stateSeqOf(frame);
         yield frame;

@@ -11,6 +11,7 @@ import { lane } from "../tasks/lanes.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { viewOf } from "../tasks/view.ts";
+import { noteArrival } from "./arrivals.ts";
 import { endWith, recordLateResult, serviceCallFor, slowDown } from "./outcomes.ts";
 import { addWebhookReply } from "./replies.ts";
 
@@ -30,6 +31,7 @@ function responderFor({ settings, peers }: Identity, task: StoredTask): AutoRepl
 export function offerToResponder(identity: Identity, task: StoredTask, messageId: string): void {
   if (responderFor(identity, task))
     identity.outbox.add(lane.messages(task), "answer", { task: task.n, messageId });
+  else noteArrival(identity, task);
 }
 
 /** A task that the webhook leaves working must not stay so for ever. */

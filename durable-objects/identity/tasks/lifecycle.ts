@@ -4,9 +4,10 @@ import type { Message } from "../../../src/protocol/a2a.ts";
 import type { JsonObject } from "../../../src/protocol/json.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { type Entry, NO_CONTENT } from "../../../src/protocol/task-content.ts";
-import { isTerminal, type State } from "../../../src/protocol/task-state.ts";
+import { isSettled, isTerminal, type State } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
 import { closePayment, withPaymentOutcome } from "../payments/settlement.ts";
+import { forgetArrival } from "../provider/arrivals.ts";
 import { queuePushes } from "../provider/push-queue.ts";
 import { issueReceipt } from "../provider/receipts.ts";
 import type { Phase, TaskNotes } from "../schema.ts";
@@ -91,6 +92,7 @@ export function advance(identity: Identity, before: StoredTask, asked: Change): 
     planPurgeOf(identity, task);
   }
   if (task.notes.pushConfigs) queuePushes(identity, task);
+  if (!task.skill && task.role === "provider" && isSettled(state)) forgetArrival(identity, task);
   tellWatchers(identity, task, entry);
   return task;
 }

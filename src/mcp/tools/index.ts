@@ -1,0 +1,17 @@
+import type { Tool } from "../tool.ts";
+import { agentTools } from "./agents.ts";
+import { inboundTools } from "./inbound.ts";
+import { nodeTools } from "./node.ts";
+import { paymentTools } from "./payments.ts";
+import { readingTools } from "./reading.ts";
+import { sendingTools } from "./sending.ts";
+
+/** Every tool, by name. A feature adds a file of its own here, and a line to the guide. */
+export const tools: Record<string, Tool> = {
+  ...agentTools,
+  ...sendingTools,
+  ...readingTools,
+  ...paymentTools,
+  ...inboundTools,
+  ...nodeTools,
+};
