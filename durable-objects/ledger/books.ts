@@ -23,7 +23,7 @@ export const pinnedKeys = (account: Account | undefined): KeyHistory | undefined
 export class Books {
   readonly #store: Store;
   readonly #account;
-  readonly #open;
+  readonly #credit;
   readonly #adjust;
   readonly #hold;
   readonly #saveHold;
@@ -38,7 +38,7 @@ export class Books {
       .from(accounts)
       .where(eq(accounts.id, bound("id")))
       .prepare();
-    this.#open = db
+    this.#credit = db
       .insert(accounts)
       .values({ id: bound("id"), balance: bound("amount"), held: 0 })
       .onConflictDoUpdate({ target: accounts.id, set: { balance: sql`balance + excluded.balance` } })
@@ -81,12 +81,13 @@ export class Books {
     const { balance, held } = PAYER_EFFECT[kind];
     this.#append.run({ ...entry, at: this.#store.now() });
     if (payer) this.#adjust.run({ id: payer, balance: balance * amount, held: held * amount });
-    if (payee) this.#open.run({ id: payee, amount });
+    if (payee) this.#credit.run({ id: payee, amount });
   }
 
-  /** `history` must extend what is pinned. An AID with no account has nothing to protect, and gets no row. */
+  /** Opens the account if it is new. `history` must extend what is pinned. */
   pin(account: Account | undefined, history: KeyHistory): void {
-    if (!account || history.events.length <= (pinnedKeys(account)?.events.length ?? 1)) return;
-    this.#store.db.update(accounts).set({ keys: history.encoded }).where(eq(accounts.id, account.id)).run();
+    if (!account) this.#credit.run({ id: history.aid, amount: 0 });
+    if (history.events.length <= (pinnedKeys(account)?.events.length ?? 1)) return;
+    this.#store.db.update(accounts).set({ keys: history.encoded }).where(eq(accounts.id, history.aid)).run();
   }
 }

@@ -68,11 +68,12 @@ function audit({ id, store: { db } }: Ledger): Output<"credits.audit"> {
   return { ledger: id, balanced: problems.length === 0, ...totals, problems };
 }
 
-/** Pins the caller's keys. A caller with no account learns nothing, and writes nothing. */
+/** Pins the caller's keys, unless it is a stranger from outside, which must not make the ledger write. */
 function ownAccount({ books }: Ledger, call: Call): string {
   const { id, history } = call.caller;
   const account = books.account(id);
-  if (account && history) books.pin(account, history);
+  // This node's own identities come with no nonce. They may be granted or earn credits at any time.
+  if (history && (account || !call.nonce)) books.pin(account, history);
   else call.leaveNoTrace();
   return id;
 }

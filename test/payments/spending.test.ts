@@ -1,6 +1,18 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { observedState, stateOf, verifyTask } from "../../src/client/index.ts";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { signedAs } from "../../src/client/credentials.ts";
+import {
+  Agent,
+  nodeClient,
+  observedState,
+  rotateKeys,
+  stateOf,
+  verifyKeyHistory,
+  verifyTask,
+} from "../../src/client/index.ts";
+import { createSigner } from "../../src/protocol/crypto.ts";
+import { deriveTaskId } from "../../src/protocol/ids.ts";
 import { isSettled, stateSeqOf } from "../../src/protocol/task-state.ts";
+import { paymentRequired, X402 } from "../../src/protocol/x402.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
 import { startService, type TestService } from "../support/service.ts";
 import {
@@ -10,6 +22,7 @@ import {
   expectBalancedBooks,
   grant,
   limitOf,
+  PATIENTLY,
   recordsOf,
   selling,
 } from "./support.ts";
@@ -37,6 +50,20 @@ async function funded(limits: Record<string, number> = UNATTENDED, credits = 100
   await requester.run("payments.set", limits);
   if (credits > 0) await grant(node, requester.aid, credits);
   return requester;
+}
+
+const firstKeyOf = ({ keys, signingKey }: TestIdentity) => ({
+  history: verifyKeyHistory(keys),
+  signer: createSigner(signingKey),
+});
+
+/** Waits until the seller's ledger refuses the identity's first key. */
+function expectRetired(identity: TestIdentity) {
+  const ledger = nodeClient(node.origin, signedAs({ role: "peer", ...firstKeyOf(identity) }));
+  return vi.waitFor(
+    () => expect(ledger.run("ledger.account", {})).rejects.toMatchObject({ code: "unauthorized" }),
+    PATIENTLY,
+  );
 }
 
 describe("a policy for an unattended requester", () => {
@@ -208,5 +235,65 @@ test("an identity on another node pays with credits that it holds on the seller'
   expect((await requester.run("payments.balance", {})).balance).toBe(0);
   const { entries } = await requester.run("payments.statement", { at: provider.aid });
   expect(entries.map(({ kind }) => kind)).toEqual(["grant", "hold", "capture"]);
+
+  await rotateKeys(requester, requester.ownerKey);
+  await expectRetired(requester);
+  expect(stateOf(await buy(requester, provider, 3))).toBe("completed");
   await other.stop();
+});
+
+test("a key that was retired before its identity had any credits cannot spend them", async () => {
+  const requester = await node.identity("requester");
+  await rotateKeys(requester, requester.ownerKey);
+  await expectRetired(requester);
+  await grant(node, requester.aid, 5);
+  const payer = firstKeyOf(requester);
+  const agent = new Agent(provider.url, signedAs({ role: "peer", ...payer }));
+  const refused = await agent.pay(await agent.call("costs.3", {}), payer, 3);
+  expect(refused.metadata?.["x402.payment.error"]).toBe("INVALID_SIGNATURE");
+});
+
+test("a quote that waits is announced to the operator once, and takes no other message", async () => {
+  const [requester, webhook] = [await funded(), await startService()];
+  await requester.run("config.apply", {
+    config: { operator_webhook: { url: webhook.url, secret_file: "secret" } },
+    tokens: { secret: "c2VjcmV0".repeat(4) },
+  });
+  await buy(requester, provider, 3);
+  const { id } = await buy(requester, provider, 4);
+  await requester.run("payments.submit", { id });
+  await expect(requester.run("task.message", { id, text: "Yes." })).rejects.toThrow(`postern pay ${id}`);
+  await expect.poll(async () => (await requester.run("identity.show", {})).outbox, PATIENTLY).toBe(0);
+  expect(webhook.received.map(({ body }) => JSON.parse(body))).toMatchObject([
+    { type: "payment.pending", data: { task: id, amount: 4, command: `postern pay ${id}` } },
+  ]);
+  await webhook.stop();
+});
+
+test.each(["payee", "purpose"])("a provider's quote for another %s is never signed", async (field) => {
+  const requester = await funded();
+  const { ledger } = await requester.run("payments.balance", {});
+  const id = deriveTaskId(requester.aid, provider.aid, "m");
+  const quote = {
+    payee: provider.aid,
+    purpose: `task:${id}`,
+    amount: 1,
+    ledger,
+    expires_at: 2e12,
+    [field]: requester.aid,
+  };
+  const metadata = {
+    "anet.state_seq": 2,
+    [X402.status]: "payment-required",
+    [X402.required]: paymentRequired(quote),
+  };
+  const task = { id, metadata, status: { state: "TASK_STATE_INPUT_REQUIRED" } };
+  const standIn = await startService((_, response) =>
+    response.end(JSON.stringify({ jsonrpc: "2.0", id: 1, result: { task, ...task } })),
+  );
+  const to = `${standIn.url}/agents/${provider.aid}/`;
+  const quoted = await requester.run("task.delegate", { to, capability: "costs.1", message_id: "m" });
+  expect(quoted.metadata?.["anet.reason"]).toBe("bad_quote");
+  await expect(requester.run("payments.pay", { id })).rejects.toMatchObject({ code: "conflict" });
+  await standIn.stop();
 });

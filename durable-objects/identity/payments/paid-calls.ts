@@ -51,7 +51,9 @@ async function holdAndCall(identity: Identity, task: StoredTask, sale: Required<
   return () => {
     const settled = settleCall(identity, tasks.latest(task), answer);
     if (isTerminal(settled.state)) return;
-    const verified: Change = { state: "working", facts: { [X402.status]: "payment-verified" } };
+    // The service may have reported progress already.
+    const notice = identity.content.of(settled).statusMessage;
+    const verified: Change = { state: "working", notice, facts: { [X402.status]: "payment-verified" } };
     advance(
       identity,
       settled,

@@ -95,6 +95,8 @@ export function continueTask(
   }
   const parts = partsOf(reply);
   if (parts.length === 0) throw new Refusal("bad_request", "Give text or parts.");
+  if (task.notes.purchase && !isTerminal(task.state))
+    throw new Refusal("unsupported", `A quote is answered with: postern pay ${task.id} [--reject]`);
   if (task.skill && !isSettled(task.state))
     throw new Refusal("unsupported", "A capability call takes no further messages.");
   if (identity.outbox.pending(lane.cancel(task)) > 0)
