@@ -1,19 +1,17 @@
 // What every tool that returns one task shares.
 import * as z from "zod";
-import { MAX_WAIT_MS } from "../operations/tasks.ts";
 import { identifier, jsonObject, type Message, type Task, taskStatus } from "../protocol/a2a.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import { isSettled, isTerminal, stateOf } from "../protocol/task-state.ts";
-import { SECOND_MS } from "../protocol/time.ts";
 import type { Pieces } from "./tool.ts";
 
 export const taskId = identifier.describe("The task's `id`");
 
-/** Clients commonly give up on a call after 60 s. */
+/** Clients commonly give up on a call after 60 s, and Node's fetch after 300. */
 export const timeoutSeconds = z
   .int()
   .min(0)
-  .max(MAX_WAIT_MS / SECOND_MS)
+  .max(240)
   .default(30)
   .describe("How long to wait; keep it under your own limit for a tool call");
 

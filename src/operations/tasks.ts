@@ -9,14 +9,16 @@ import { agentReference, instant, operation, pageSize } from "./declare.ts";
 
 export const DEFAULT_WAIT_MS = 30 * SECOND_MS;
 
-export const MAX_WAIT_MS = 300 * SECOND_MS;
-
 export const DEFAULT_DELIVERY_MS = DAY_MS;
 
 export const historyLength = z.int().min(0).optional();
 
 const history = historyLength.describe("Keep only the latest N messages");
-export const waitMs = z.int().min(0).max(MAX_WAIT_MS).default(DEFAULT_WAIT_MS);
+export const waitMs = z
+  .int()
+  .min(0)
+  .max(300 * SECOND_MS)
+  .default(DEFAULT_WAIT_MS);
 
 export const taskKey = {
   id: identifier,

@@ -79,9 +79,11 @@ describe("the tools", () => {
     ["send_message", { to: "a", task_id: "b", text: "Both" }, "Give `to`"],
     ["send_message", { to: "a", skill: "b", text: "Both" }, "either text"],
     ["send_message", { to: "a", txt: "Misspelt" }, "txt"],
-    ["wait_task", { timeout_seconds: 301 }, "300"],
+    ["wait_task", { timeout_seconds: 241 }, "240"],
     ["wait_task", { cursor: 999 }, "never gave"],
     ["reply_task", { task_id: "a", text: "No state" }, "state"],
+    ["reply_task", { task_id: "a", state: "working" }, "send_message"],
+    ["send_message", { task_id: "a", text: "More" }, "reply_task"],
     ["get_task", { task_id: "absent" }, "task_not_found"],
   ])("%s refuses %j and says why", async (name, input, why) => {
     expect(await (await Assistant.of(node, me)).refusal(name, input)).toContain(why);

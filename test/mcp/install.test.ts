@@ -126,9 +126,14 @@ describe("keys lock", () => {
     await expectToServe(JSON.parse(read(".claude.json")).mcpServers.postern);
   });
 
-  test("serves the operator who has the passphrase, and locks a new identity's key too", async () => {
+  test("serves the operator who has the passphrase, and locks new and rotated keys too", async () => {
     expect((await shell.onTerminal("postern token list", `${PHRASE}\n`)).stdout).toContain("mcp-codex");
     await shell.out("postern id new second", knowing);
+    const rotation = await shell.onTerminal(
+      `POSTERN_PASSPHRASE='${PHRASE}' postern --id second id rotate --owner`,
+      "yes\n",
+    );
+    expect(rotation.stdout).toContain("Rotated.");
     expect(await keys()).toMatch(/^(locked\.\S+\n){3}$/);
   });
 

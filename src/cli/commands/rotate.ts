@@ -7,7 +7,7 @@ import { verifyKeyHistory } from "../../protocol/key-history.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { fullName } from "../agents.ts";
 import { createPrivate } from "../files.ts";
-import { identityWithAid, nextOwnerKeyPath, ownerKeyPath, readKey } from "../home.ts";
+import { asStored, identityWithAid, nextOwnerKeyPath, ownerKeyPath, readKey } from "../home.ts";
 import { counted, fields, hint, print } from "../output.ts";
 import { advise, asIdentity, type IdentitySession } from "../session.ts";
 
@@ -43,7 +43,7 @@ async function rotate({ owner }: { owner?: boolean }): Promise<void> {
 
   const keptAs = owner ? name : undefined;
   // On disk before the node hears of it, so that no interruption can lose the identity.
-  if (keptAs) createPrivate(nextOwnerKeyPath(keptAs), randomSecret());
+  if (keptAs) createPrivate(nextOwnerKeyPath(keptAs), asStored(randomSecret()));
   const again = `Run it again: ${me.command(`id rotate${owner ? " --owner" : ""}`)}`;
   const rotated = await rotateKeys(me, me.ownerKey, keptAs && readKey(nextOwnerKeyPath(keptAs))).catch(
     advise({ conflict: again }),

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { approvalOperations } from "../../operations/approvals.ts";
 import { taskOperations } from "../../operations/tasks.ts";
+import { addMessage } from "../messages.ts";
 import { returnsTask, showRecent, taskId } from "../task-result.ts";
 import { tool } from "../tool.ts";
-import { withMessageId } from "./sending.ts";
 
 const { text, parts, artifacts, state, message_id } = taskOperations["task.message"].input.shape;
 const { input, output } = approvalOperations["inbound.list"];
@@ -18,12 +18,8 @@ export const inboundTools = {
     operations: ["task.message"],
     input: z.strictObject({ task_id: taskId, state: state.unwrap(), text, parts, artifacts, message_id }),
     ...returnsTask,
-    async call(run, { task_id, ...reply }) {
-      const replied = await withMessageId(reply.message_id, (message_id) =>
-        run("task.message", { ...reply, message_id, id: task_id, role: "provider" }),
-      );
-      return showRecent(replied);
-    },
+    call: async (run, { task_id, ...reply }) =>
+      showRecent(await addMessage(run, { ...reply, id: task_id, role: "provider" })),
   }),
 
   inbound_pending: tool({

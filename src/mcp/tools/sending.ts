@@ -1,28 +1,13 @@
 import * as z from "zod";
 import { taskKey, taskOperations } from "../../operations/tasks.ts";
-import { randomId } from "../../protocol/crypto.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { content } from "../../protocol/reply.ts";
 import { SECOND_MS } from "../../protocol/time.ts";
+import { addMessage, withMessageId } from "../messages.ts";
 import { returnsTask, showRecent, taskId, timeoutSeconds } from "../task-result.ts";
 import { tool } from "../tool.ts";
 
 const { to, capability, args, message_id, context_id } = taskOperations["task.delegate"].input.shape;
-
-/** A message whose answer was lost may have left, and only its id keeps a retry from being a second one. */
-export async function withMessageId<Value>(
-  given: string | undefined,
-  send: (messageId: string) => Promise<Value>,
-): Promise<Value> {
-  const messageId = given ?? randomId();
-  try {
-    return await send(messageId);
-  } catch (error) {
-    if (!(error instanceof Refusal && error.code === "unavailable")) throw error;
-    const advice = `To retry without sending twice, repeat the call with the message_id "${messageId}".`;
-    throw new Refusal(error.code, `${advice} ${error.message}`);
-  }
-}
 
 export const sendingTools = {
   send_message: tool({
@@ -47,26 +32,26 @@ export const sendingTools = {
     }),
     ...returnsTask,
     async call(run, { to, task_id, skill, args, context_id, timeout_seconds, ...message }) {
-      const sent = await withMessageId(message.message_id, (message_id) => {
-        if (task_id && !to && !skill && !args)
-          return run("task.message", { ...message, message_id, id: task_id, role: "requester" });
-        if (!to || task_id)
-          throw new Refusal(
-            "bad_request",
-            "Give `to` to start a task, or `task_id` and text to continue one.",
-          );
-        const wait_ms = timeout_seconds * SECOND_MS;
-        return run("task.delegate", {
-          ...message,
-          message_id,
-          to,
-          capability: skill,
-          args,
-          context_id,
-          wait_ms,
-        });
-      });
-      return showRecent(sent);
+      if (task_id && !to && !skill && !args)
+        return showRecent(await addMessage(run, { ...message, id: task_id, role: "requester" }));
+      if (!to || task_id)
+        throw new Refusal(
+          "bad_request",
+          "Give `to` to start a task, or `task_id` and text to continue one; not both.",
+        );
+      const request = {
+        ...message,
+        to,
+        capability: skill,
+        args,
+        context_id,
+        wait_ms: timeout_seconds * SECOND_MS,
+      };
+      return showRecent(
+        await withMessageId(message.message_id, (message_id) =>
+          run("task.delegate", { ...request, message_id }),
+        ),
+      );
     },
   }),
 
