@@ -49,6 +49,14 @@ async function discover(identity: Identity, reference: string, origin: string): 
   return targetAt(signedAddress(card, signer), signer.aid, origin);
 }
 
+/** Acts in a commit of its own, once the agent has been found. */
+export const onceFound =
+  <Value>({ store }: Identity, find: () => Promise<Target>, act: (target: Target) => Value): Later<Value> =>
+  async () => {
+    const target = await find();
+    return store.commit(() => act(target));
+  };
+
 /** Acts in this commit if the agent is known, and otherwise in another, once its card has been read. */
 export function withTarget<Value>(
   identity: Identity,
@@ -57,9 +65,5 @@ export function withTarget<Value>(
   act: (target: Target) => Value,
 ): Value | Later<Value> {
   const known = knownTarget(identity, reference, origin);
-  if (known) return act(known);
-  return async () => {
-    const target = await discover(identity, reference, origin);
-    return identity.store.commit(() => act(target));
-  };
+  return known ? act(known) : onceFound(identity, () => discover(identity, reference, origin), act);
 }

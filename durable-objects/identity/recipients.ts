@@ -13,7 +13,7 @@ import { fromNode } from "../runtime/caller.ts";
 import { readDirectory } from "../runtime/directory.ts";
 import { operatorReach } from "../runtime/env.ts";
 import type { Later } from "../runtime/host.ts";
-import { knownTarget, type Target, withTarget } from "./agents.ts";
+import { knownTarget, onceFound, type Target, withTarget } from "./agents.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
 
 /** Until when each AID is taken to be on this node without asking again. */
@@ -59,10 +59,7 @@ export function withRecipient<Value>(
   const known = knownTarget(identity, reference, origin);
   if (!known) return withTarget(identity, reference, origin, act);
   if (!needsAddress(identity, known)) return act(known);
-  return async () => {
-    const target = await locate(identity, known.id, origin);
-    return identity.store.commit(() => act(target));
-  };
+  return onceFound(identity, () => locate(identity, known.id, origin), act);
 }
 
 export const recipientHandlers = {

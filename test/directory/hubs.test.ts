@@ -1,5 +1,14 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { newIdentity, nodeClient, stateOf } from "../../src/client/index.ts";
+import {
+  anonymous,
+  identityClient,
+  newIdentity,
+  nodeClient,
+  rotateKeys,
+  stateOf,
+} from "../../src/client/index.ts";
+import { verifyCard } from "../../src/protocol/card.ts";
+import { startStockServer } from "../network/stock-server.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
 import { serving, startService } from "../support/service.ts";
 import { eventually, follow, listed, namesFound, nextPull, queryDirectory, untilOnline } from "./support.ts";
@@ -49,6 +58,16 @@ describe("following another node", () => {
     await eventually(() => namesFound(there, { text: "shaker" })).toEqual([]);
     await nextPull(here, there.origin);
     await expect(cardOf(agent.aid)).rejects.toMatchObject({ code: "unknown_agent" });
+  });
+
+  test("a rotation of keys reaches the follower as a newly signed card", async () => {
+    const agent = await listed(there, "Rotator");
+    await nextPull(here, there.origin);
+    const { signing_key } = await rotateKeys(agent, agent.ownerKey);
+    await eventually(async () => {
+      await nextPull(here, there.origin);
+      return verifyCard((await cardOf(agent.aid)).card)?.history.current.signing_key;
+    }).toBe(signing_key);
   });
 
   test("a withdrawal that was lost when the other node rebuilt its index is still honoured", async () => {
@@ -105,6 +124,28 @@ describe("following another node", () => {
     await nextPull(here, there.origin);
     expect(await namesFound(here, { skill: "bulk.59" })).toEqual(["Bulky", "Hefty"]);
   });
+});
+
+test("a stock A2A agent is added by its card's URL, unverified and behind signed cards", async () => {
+  const stock = await startStockServer("1.0");
+  onTestFinished(async () => void (await stock.stop()));
+  const cardUrl = `${stock.url}.well-known/agent-card.json`;
+  const anyone = identityClient(here.origin, asker.aid, anonymous);
+  await expect(anyone.run("directory.card", { agent: cardUrl })).rejects.toMatchObject({
+    code: "unknown_agent",
+  });
+  expect((await asker.run("directory.card", { agent: cardUrl })).agent.name).toBe("stock");
+
+  expect(await follow(here, cardUrl)).toMatchObject({ kind: "agent", cards: 1 });
+  await listed(here, "Signed", { tags: ["stock"] });
+  expect(await namesFound(here, { text: "stock" })).toEqual(["Signed", "stock"]);
+  const { agent } = await cardOf(stock.url);
+  expect([agent.aid, agent.verified, agent.official]).toEqual([undefined, false, false]);
+  const { id } = await asker.run("task.delegate", { to: agent.url, text: "ping" });
+  await eventually(async () => JSON.stringify(await asker.run("task.get", { id }))).toContain("pong");
+
+  await here.admin.run("hubs.remove", { url: stock.url });
+  await eventually(() => namesFound(here, { text: "stock" })).toEqual(["Signed"]);
 });
 
 test("what is neither a node nor an agent is refused, and not followed", async () => {
