@@ -30,6 +30,9 @@ const callers = {
   operator: asOperator(identity.aid, identity.ownerKey),
 };
 const task = await peer.call("work", {});
+// An open task, so that `identity.remove` leaves the identity for the operations after it.
+await identity.run("task.delegate", { to: identity.aid, text: "Stay open." });
+const { code: invite } = await node.admin.run("invite.new", {});
 
 afterAll(() => Promise.all([node.stop(), service.stop()]));
 
@@ -71,6 +74,8 @@ function sample(schema: Schema): unknown {
 /** For the operations that ask for more than their schema can say, or that `sample` would not get far in. */
 const INPUTS: Record<string, JsonObject> = {
   "identity.create": newIdentity({ name: "another" }).founding,
+  "identity.join": { ...newIdentity({ name: "invited" }).founding, invite },
+  "identity.suspend": { aid: identity.aid, suspended: false },
   "task.delegate": { to: identity.aid, capability: "work" },
   "task.message": { id: task.id, text: "Hello" },
   "task.get": { id: task.id },
@@ -109,8 +114,9 @@ test("a stranger who tries every operation writes no row", async () => {
 });
 
 test("nothing that widens trust is open to an agent", () => {
+  // With `token.rotate` an agent trades its own token for one of the same authority.
   const widening =
-    /^(config\.apply|inbound\.(policy|approve)|peers\.(set|remove)|payments\.(set|pay)|payees\.add|(token|guests)\.)/;
+    /^(config\.apply|inbound\.(policy|approve)|peers\.(set|remove)|payments\.(set|pay)|payees\.add|token\.(?!rotate)|guests\.)/;
   const roles = offered.filter(([name]) => widening.test(name)).map(([, { role }]) => role);
   expect(new Set(roles)).toEqual(new Set(["operator"]));
 });
@@ -123,6 +129,7 @@ describe("each operation", () => {
       const passing = PASSES[declaration.role] ?? [];
       for (const [role, credentials] of Object.entries(callers)) {
         const { status, answer } = await run(name, declaration, credentials);
+        if (name === "token.rotate" && status === 200) callers.agent = bearer(String(answer.token));
         const response = status === 200 ? [...responses, "200"] : ["components", "responses", "Refusal"];
         const schema = inOpenApi(...response, "content", "application/json", "schema") as Schema;
         expect(new Validator(schema, "2020-12").validate(answer).errors, role).toEqual([]);
