@@ -7,6 +7,7 @@ import { api } from "./routes/api.ts";
 import { callbacks } from "./routes/callbacks.ts";
 import { cards } from "./routes/cards.ts";
 import { apiError } from "./routes/errors.ts";
+import { listen } from "./routes/listen.ts";
 import { mcp } from "./routes/mcp.ts";
 import { healthOf, misconfiguration } from "./routes/readiness.ts";
 import type { App } from "./routes/request.ts";
@@ -23,6 +24,7 @@ const app = new Hono<App>()
   .route("/", rest)
   .route("/", callbacks)
   .route("/", mcp)
+  .route("/", listen)
   .notFound(() =>
     apiError(new Refusal("not_found", "Nothing is at this path. An identity is at /agents/<aid>/.")),
   )

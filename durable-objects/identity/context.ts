@@ -5,6 +5,8 @@ import { Cached } from "../runtime/store.ts";
 import { Chain } from "./chain.ts";
 import { type Hosting, loadHosting } from "./hosting.ts";
 import { loadSelf, type Self } from "./keys.ts";
+import { EventLog } from "./listen/event-log.ts";
+import { ListenerMemory } from "./listen/listeners.ts";
 import { PeerBook } from "./peer-book.ts";
 import { Inflight } from "./provider/inflight.ts";
 import { Tallies } from "./provider/tallies.ts";
@@ -32,6 +34,7 @@ export interface IdentityJobs {
   endHold: HoldEnding;
   pay: { task: number };
   purge: Record<string, never>;
+  listen: Record<string, never>;
 }
 
 /** What an identity's features share. */
@@ -45,6 +48,8 @@ export interface Identity extends Runtime<IdentityJobs> {
   content: ContentStore;
   tallies: Tallies;
   inflight: Inflight;
+  events: EventLog;
+  listening: ListenerMemory;
   /** When the next purge of old content is due. */
   purge: Cached<{ dueAt: number | undefined }>;
 }
@@ -73,6 +78,8 @@ export function openIdentity(runtime: Runtime<IdentityJobs>): Identity {
     content: new ContentStore(store, self),
     tallies: new Tallies(store),
     inflight: new Inflight(store),
+    events: new EventLog(store),
+    listening: new ListenerMemory(),
     purge: new Cached(store, () => ({ dueAt: outbox.dueAt(PURGE_LANE) })),
   };
 }

@@ -6,11 +6,15 @@ import type { Envelope } from "../runtime/caller.ts";
 import type { Env } from "../runtime/env.ts";
 import { endHold } from "../runtime/holds.ts";
 import { type Definition, Host } from "../runtime/host.ts";
+import { logFault } from "../runtime/log.ts";
 import { sendAnnouncement } from "./announce.ts";
 import { auditHandlers } from "./audit.ts";
 import { authenticate } from "./authenticate.ts";
 import { configHandlers } from "./configure.ts";
 import { type Identity, type IdentityJobs, openIdentity } from "./context.ts";
+import { lookAgain } from "./listen/deliver.ts";
+import { listenerOn } from "./listen/listeners.ts";
+import { acceptListener, hearListener, listenHandlers, loseListener } from "./listen/socket.ts";
 import { listingHandlers, notePresence, sendListing } from "./listing.ts";
 import { buyingHandlers, payByItself } from "./payments/buying.ts";
 import { resumePaidCall } from "./payments/paid-calls.ts";
@@ -73,6 +77,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...callbackHandlers,
     ...buyingHandlers,
     ...walletHandlers,
+    ...listenHandlers,
   },
   jobs: {
     list: sendListing,
@@ -91,6 +96,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     endHold,
     pay: payByItself,
     purge: purgeContent,
+    listen: lookAgain,
   },
 };
 
@@ -110,8 +116,27 @@ export class IdentityObject extends DurableObject<Env> {
   override fetch(request: Request) {
     const { pathname, searchParams } = new URL(request.url);
     const accept = pathname === "/arrivals" ? acceptArrivalWatcher : acceptWatcher;
-    return this.#host.commit((context) => accept(context, searchParams));
+    return this.#host.commit((context) =>
+      pathname === "/listen" ? acceptListener(context, request) : accept(context, searchParams),
+    );
   }
 
-  override webSocketClose() {}
+  override async webSocketMessage(socket: WebSocket, message: string | ArrayBuffer) {
+    try {
+      await this.#host.commit((context) => hearListener(context, socket, message));
+    } catch (error) {
+      // The listener connects again, and is sent again what it could not acknowledge.
+      logFault("frame_failed", error);
+      await this.webSocketClose(socket);
+    }
+  }
+
+  override async webSocketClose(socket: WebSocket) {
+    const listener = listenerOn(socket);
+    if (listener) await this.#host.commit((context) => loseListener(context, listener));
+  }
+
+  override webSocketError(socket: WebSocket) {
+    return this.webSocketClose(socket);
+  }
 }

@@ -6,6 +6,7 @@ import { Refusal } from "../../src/protocol/refusal.ts";
 import { isoTime } from "../../src/protocol/time.ts";
 import { knownTarget, type Target, withTarget } from "./agents.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
+import { deliverAfresh } from "./listen/deliver.ts";
 import { evidenceName } from "./peer-book.ts";
 import { cancelTasksOf } from "./provider/cancel.ts";
 import { peers } from "./schema.ts";
@@ -20,6 +21,7 @@ export function setList(identity: Identity, aid: string, list: PeerList | null) 
     });
     identity.chain.append("anet.policy.changed", { field: "peers", peer: evidenceName(aid), old, new: list });
     if (list === "deny") cancelTasksOf(identity, aid);
+    else deliverAfresh(identity);
   }
   return { aid, list, changed: old !== list };
 }

@@ -1,4 +1,5 @@
 // Replacing the identity's keys, and telling its peers.
+
 import { and, like, sql } from "drizzle-orm";
 import { createSigner } from "../../src/protocol/crypto.ts";
 import { extendsHistory, type KeyHistory, verifyKeyHistory } from "../../src/protocol/key-history.ts";
@@ -8,6 +9,7 @@ import { backoffMs, type Settle } from "../runtime/outbox.ts";
 import { changeSettings } from "./configure.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "./context.ts";
 import { saveKeys } from "./keys.ts";
+import { deliverAfresh } from "./listen/deliver.ts";
 import { askAsPeer } from "./payments/ledgers.ts";
 import { ledgers } from "./payments/schema.ts";
 import { peers } from "./schema.ts";
@@ -87,6 +89,8 @@ export const rotationHandlers = {
     chain.append("anet.identity.rotated", { event: id, key_seq: seq, signing_key, owner_key });
     // The card is signed anew, and dated later than the one that directories have.
     changeSettings(identity, {});
+    // This closes the sockets of listeners that signed with a retired owner key.
+    deliverAfresh(identity);
     const told = queueNews(identity);
     return { aid: history.aid, key_events: history.events.length, signing_key, owner_key, peers: told };
   },

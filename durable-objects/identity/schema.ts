@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { PeerList } from "../../src/protocol/admission.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
+import type { EventType } from "../../src/protocol/listen.ts";
 import type { Tally } from "../../src/protocol/tally.ts";
 import type { State, TaskRole, Trust } from "../../src/protocol/task-state.ts";
 import { bytes } from "../runtime/statements.ts";
@@ -74,6 +75,10 @@ export interface TaskNotes {
   tries?: number;
   lateResult?: boolean;
   sale?: Sale;
+  /** How many replies `auto_reply` has been asked for, where they are capped. */
+  autoReplies?: number;
+  /** What a listener's handler asked to get back with the task's next message. */
+  memo?: string;
   /** The rest is the requester's. Where the provider is, unless it is on this node. */
   url?: string;
   /** The operator sent it to their own identity. */
@@ -154,6 +159,25 @@ export const arrivals = sqliteTable("arrivals", {
   seq: integer().primaryKey(),
   task: integer().notNull().unique(),
 });
+
+/** What listeners have yet to handle. An id is never used again, so a late acknowledgement hits nothing. */
+export const events = sqliteTable(
+  "events",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    type: text().$type<EventType>().notNull(),
+    thread: text().notNull(),
+    sender: text().notNull(),
+    messageId: text("message_id").notNull(),
+    createdAt: integer("created_at").notNull(),
+    failures: integer().notNull().default(0),
+    retryAt: integer("retry_at").notNull().default(0),
+  },
+  (table) => [
+    index("events_by_thread").on(table.thread),
+    index("events_by_retry_time").on(table.retryAt).where(sql`retry_at > 0`),
+  ],
+);
 
 export const pushes = sqliteTable(
   "pushes",

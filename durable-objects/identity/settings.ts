@@ -9,6 +9,7 @@ import {
   type PublicCapability,
 } from "../../src/protocol/config.ts";
 import { type ArgsCheck, compileInputSchema } from "../../src/protocol/input-schema.ts";
+import { isLocalService } from "../../src/protocol/local-service.ts";
 import type { Store } from "../runtime/store.ts";
 import type { Vault } from "../runtime/vault.ts";
 
@@ -26,6 +27,8 @@ export interface StoredSettings {
 export interface ServedCapability extends Capability {
   limits?: PublicCapability;
   checkArgs?: ArgsCheck;
+  /** Its URL is a Unix socket or loopback. */
+  local: boolean;
 }
 
 /** The live config, with what is derived from it. */
@@ -54,6 +57,7 @@ export function loadSettings(store: Store, vault: Vault): Settings {
         ...capability,
         limits: current.inbound.public_capabilities.find(({ id }) => id === capability.id),
         checkArgs: capability.input_schema && compileInputSchema(capability.input_schema),
+        local: isLocalService(capability.url),
       },
     ]),
   );

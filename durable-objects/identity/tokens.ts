@@ -4,6 +4,7 @@ import { agentUrl, guestId, newToken } from "../../src/protocol/ids.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
 import { isoTime } from "../../src/protocol/time.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
+import { deliverAfresh } from "./listen/deliver.ts";
 import { setList } from "./peers.ts";
 import { tokens } from "./schema.ts";
 
@@ -31,6 +32,8 @@ function revoke(identity: Identity, role: TokenRole, name: string) {
   if (!isIssued(identity, role, name)) throw new Refusal("not_found", `There is no ${role} token "${name}".`);
   identity.store.db.delete(tokens).where(named(role, name)).run();
   identity.chain.append("anet.token.revoked", { role, name });
+  // This closes the token's sockets, and gives what they held to other listeners.
+  deliverAfresh(identity);
   return { name, revoked: true } as const;
 }
 

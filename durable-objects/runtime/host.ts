@@ -23,7 +23,10 @@ export interface Runtime<Jobs> {
   store: Store;
   alarm: Alarm;
   outbox: Outbox<Jobs>;
-  sockets: Pick<DurableObjectState, "acceptWebSocket" | "getWebSockets">;
+  sockets: Pick<
+    DurableObjectState,
+    "acceptWebSocket" | "getWebSockets" | "setWebSocketAutoResponse" | "getWebSocketAutoResponseTimestamp"
+  >;
 }
 
 /** One kind of object. */

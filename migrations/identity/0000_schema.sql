@@ -12,6 +12,19 @@ CREATE TABLE `entries` (
 );
 --> statement-breakpoint
 CREATE INDEX `entries_by_task` ON `entries` (`task`,`seq`);--> statement-breakpoint
+CREATE TABLE `events` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`type` text NOT NULL,
+	`thread` text NOT NULL,
+	`sender` text NOT NULL,
+	`message_id` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`failures` integer DEFAULT 0 NOT NULL,
+	`retry_at` integer DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `events_by_thread` ON `events` (`thread`);--> statement-breakpoint
+CREATE INDEX `events_by_retry_time` ON `events` (`retry_at`) WHERE retry_at > 0;--> statement-breakpoint
 CREATE TABLE `evidence` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`roots` text NOT NULL,

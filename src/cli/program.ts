@@ -15,6 +15,7 @@ import { inboundCommands } from "./commands/inbound.ts";
 import { inboxCommands } from "./commands/inbox.ts";
 import { joiningCommands } from "./commands/joining.ts";
 import { keyLockCommands } from "./commands/key-lock.ts";
+import { listenCommands } from "./commands/listen.ts";
 import { mcpCommands } from "./commands/mcp.ts";
 import { nodeCommands } from "./commands/node.ts";
 import { paymentCommands } from "./commands/payments.ts";
@@ -36,7 +37,7 @@ const AREAS: Record<string, ((program: Command) => void)[]> = {
   Inbound: [peerCommands, inboundCommands],
   Money: [creditCommands, paymentCommands],
   Evidence: [auditCommands, verifyCommands],
-  Agents: [mcpCommands],
+  Agents: [mcpCommands, listenCommands],
 };
 
 export function createProgram(): Command {

@@ -7,7 +7,7 @@ import {
   type NodeClient,
   nodeClient,
 } from "../client/client.ts";
-import { asAdmin, asOperator, bearer } from "../client/credentials.ts";
+import { asAdmin, asOperator, bearer, type Credentials } from "../client/credentials.ts";
 import type { OperationName } from "../operations/index.ts";
 import { createSigner } from "../protocol/crypto.ts";
 import { AID_PATTERN, aidOfToken } from "../protocol/ids.ts";
@@ -39,6 +39,9 @@ export interface IdentitySession extends Session, IdentityClient {
   role: "operator" | "agent";
   /** Absent if the command acts with an agent's token. */
   ownerKey?: string;
+  /** For what is no operation, such as a socket: the proof, and the next step after each refusal. */
+  credentials: Credentials;
+  advice: Advice;
   /** A command line to suggest, which acts as this identity too. */
   command(rest: string): string;
 }
@@ -136,7 +139,7 @@ export function asIdentity(asked = globals.id): IdentitySession {
     ...advice,
   });
   const role = token && !keyFromEnvironment() ? "agent" : "operator";
-  return { aid, role, node, ownerKey, confirm, command, ...client };
+  return { aid, role, node, ownerKey, credentials, advice, confirm, command, ...client };
 }
 
 export async function asNodeAdmin(node = chooseNode()): Promise<AdminSession> {

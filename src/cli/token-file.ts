@@ -1,4 +1,6 @@
 import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { serviceToken } from "../protocol/config-rules.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { validate } from "../protocol/validate.ts";
@@ -14,3 +16,7 @@ export function readToken(path: string): string {
     return validate(serviceToken, firstLine.trim());
   });
 }
+
+/** Where a config in `folder` means a `token_file` to be. */
+export const tokenPath = (file: string, folder: string): string =>
+  file.startsWith("~/") ? join(homedir(), file.slice(2)) : resolve(folder, file);

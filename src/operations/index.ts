@@ -12,6 +12,7 @@ import { hubsOperations } from "./hubs.ts";
 import { identityOperations } from "./identity.ts";
 import { joiningOperations, tenancyOperations } from "./joining.ts";
 import { ledgerOperations } from "./ledger.ts";
+import { listenOperations } from "./listen.ts";
 import { listingOperations } from "./listing.ts";
 import { paymentOperations } from "./payments.ts";
 import { proofOperations } from "./proofs.ts";
@@ -37,6 +38,7 @@ export const operations = {
     ...arrivalOperations,
     ...paymentOperations,
     ...a2aOperations,
+    ...listenOperations,
   },
 };
 

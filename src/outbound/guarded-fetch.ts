@@ -14,7 +14,7 @@ export interface Outbound {
 
 export type Fetched<Value> = { value: Value } | { failure: Failure };
 
-class TooLarge extends Error {}
+export class TooLarge extends Error {}
 
 /** For use inside `guardedFetch`, which reports a longer body as `result_too_large`. */
 export async function readBody(response: Response, maxBytes: number): Promise<Uint8Array> {
@@ -41,16 +41,34 @@ export function boundedBody(response: Response, maxBytes: number): ReadableStrea
 const HANDSHAKE_FAILED = /TLS handshake failed|TLS peer's certificate is not trusted/;
 
 /** The node's only way out: it checks the URL, follows no redirect, and bounds the time. */
-export async function guardedFetch<Value>(
-  { url, method = "POST", headers, body, timeoutMs, reach }: Outbound,
+export function guardedFetch<Value>(
+  request: Outbound,
   read: (response: Response) => Promise<Value>,
 ): Promise<Fetched<Value>> {
-  if (urlProblem(url, reach)) return { failure: "unreachable" };
+  if (urlProblem(request.url, request.reach)) return Promise.resolve({ failure: "unreachable" });
+  return boundedFetch(fetch, request, read);
+}
+
+/** Thrown by a transport that knows the request never left. */
+export class NotSent extends Error {}
+
+/** One exchange within its time, and how it failed. A listener shares this, with a transport of its own. */
+export async function boundedFetch<Value>(
+  transport: (url: string, init: RequestInit) => Promise<Response>,
+  { url, method = "POST", headers, body, timeoutMs }: Omit<Outbound, "reach">,
+  read: (response: Response) => Promise<Value>,
+): Promise<Fetched<Value>> {
   const abort = new AbortController();
   // A timer that outlived the request would keep the object from hibernating.
   const timer = setTimeout(() => abort.abort(), timeoutMs);
   try {
-    const response = await fetch(url, { method, headers, body, redirect: "manual", signal: abort.signal });
+    const response = await transport(url, {
+      method,
+      headers,
+      body,
+      redirect: "manual",
+      signal: abort.signal,
+    });
     const value = await read(response);
     if (!response.bodyUsed && !response.body?.locked) await response.body?.cancel();
     return { value };
@@ -58,7 +76,8 @@ export async function guardedFetch<Value>(
     if (abort.signal.aborted) return { failure: "timeout" };
     abort.abort();
     if (error instanceof TooLarge) return { failure: "result_too_large" };
-    return { failure: HANDSHAKE_FAILED.test(String(error)) ? "unreachable" : "connection_lost" };
+    const unsent = error instanceof NotSent || HANDSHAKE_FAILED.test(String(error));
+    return { failure: unsent ? "unreachable" : "connection_lost" };
   } finally {
     clearTimeout(timer);
   }

@@ -14,7 +14,7 @@ import {
   serviceRequest,
 } from "./service.ts";
 
-const MAX_STREAM_BYTES = 8 * MIB;
+export const MAX_STREAM_BYTES = 8 * MIB;
 
 /** The SDK's parser gives this error no class of its own. */
 const EVENT_TOO_LARGE = /SSE .* exceeded the maximum allowed size/;

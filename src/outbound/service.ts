@@ -61,7 +61,8 @@ export async function readServiceAnswer(response: Response): Promise<ServiceAnsw
     : outcome;
 }
 
-export async function callService(call: ServiceCall): Promise<ServiceAnswer> {
-  const fetched = await guardedFetch(serviceRequest(call), readServiceAnswer);
+/** `send` is the node's way out, or a listener's to a local service. */
+export async function callService(call: ServiceCall, send = guardedFetch): Promise<ServiceAnswer> {
+  const fetched = await send(serviceRequest(call), readServiceAnswer);
   return "failure" in fetched ? outcomeOfFailure(fetched.failure) : fetched.value;
 }

@@ -52,15 +52,18 @@ function translate(error: unknown): never {
   throw new Refusal("bad_answer", "The agent's answer is not A2A.");
 }
 
-export function stockLink(agentUrl: string, token: string | undefined, reach: Reach): Link {
-  const fetchImpl = fetchThroughGuard(agentUrl, token, reach);
-  const factory = new ClientFactory({
+export const stockClients = (fetchImpl: typeof fetch) =>
+  new ClientFactory({
     transports: [
       new JsonRpcTransportFactory({ fetchImpl, legacyCompat }),
       new RestTransportFactory({ fetchImpl, legacyCompat }),
     ],
     cardResolver: new DefaultAgentCardResolver({ legacyCompat }),
   });
+
+export function stockLink(agentUrl: string, token: string | undefined, reach: Reach): Link {
+  const fetchImpl = fetchThroughGuard(agentUrl, token, reach);
+  const factory = stockClients(fetchImpl);
 
   async function connect(fresh: boolean): Promise<Client> {
     try {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Config } from "./config.ts";
 import { compileInputSchema } from "./input-schema.ts";
 import { canonicalJson, isObject } from "./json.ts";
+import { isLocalService, UNIX_URL_ADVICE } from "./local-service.ts";
 import { Refusal } from "./refusal.ts";
 import { type Reach, urlProblem } from "./url-guard.ts";
 
@@ -40,7 +41,7 @@ function problemsOf({ inbound, modules, auto_reply, operator_webhook }: Config, 
     const path = `modules.service.capabilities[${index}]`;
     return [
       [`${path}.id`, repeated(capabilities, index)],
-      [`${path}.url`, urlProblem(capability.url, reach)],
+      [`${path}.url`, serviceUrlProblem(capability.url, reach)],
       [`${path}.input_schema`, capability.input_schema && schemaProblem(capability.input_schema)],
       [
         `${path}.accepts_files`,
@@ -66,7 +67,19 @@ function problemsOf({ inbound, modules, auto_reply, operator_webhook }: Config, 
     ],
     ["operator_webhook.url", operator_webhook ? urlProblem(operator_webhook.url, reach) : undefined],
     ["auto_reply.url", auto_reply ? urlProblem(auto_reply.url, reach) : undefined],
+    ...(["system_prompt", "parameters", "reply_state"] as const).map(
+      (key): Problem => [
+        `auto_reply.${key}`,
+        auto_reply?.[key] && !auto_reply.model ? "needs auto_reply.model" : undefined,
+      ],
+    ),
   ];
+}
+
+/** A service that the node cannot reach may be one that a listener can. */
+function serviceUrlProblem(url: string, reach: Reach): string | undefined {
+  if (isLocalService(url)) return undefined;
+  return url.startsWith("unix:") ? UNIX_URL_ADVICE : urlProblem(url, reach);
 }
 
 function repeated(entries: { id: string }[], index: number): string | undefined {

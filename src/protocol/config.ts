@@ -57,7 +57,7 @@ export type PublicCapability = z.output<typeof publicCapability>;
 
 const capability = z.strictObject({
   id: skillId.describe("The skill id that callers name"),
-  url: serviceUrl.describe("Where the node posts the arguments"),
+  url: serviceUrl.describe("Where the arguments are posted: HTTPS, or a local URL for postern listen"),
   name: z.string().min(1).max(200).optional().describe("Its name on the card"),
   description: z.string().min(1).max(2000).optional().describe("Its description on the card"),
   tags: tags.default([]).describe("Its tags on the card"),
@@ -100,10 +100,33 @@ const service = z.strictObject({
   capabilities: z.array(capability).max(MAX_CAPABILITIES).default([]),
 });
 
+/** Whose text tasks something answers. */
+export const AUDIENCES = ["trusted", "listed", "everyone"] as const;
+export type Audience = (typeof AUDIENCES)[number];
+
+/** A model costs money for each reply, so it is never without caps. */
+export const MODEL_REPLY_CAPS = { perTask: 10, perDay: 200 };
+
+const replyCap = (what: string, forModel: number) =>
+  z
+    .int()
+    .min(1)
+    .optional()
+    .describe(`Replies in ${what}; by default ${forModel} for a model, and any number for a webhook`);
+
 const autoReply = z.strictObject({
-  url: serviceUrl.describe("Webhook that answers text tasks"),
+  url: serviceUrl.describe("Webhook that answers text tasks; with model, an OpenAI-compatible endpoint"),
+  model: z.string().min(1).max(200).optional().describe("The model to ask for chat completions"),
+  system_prompt: z.string().min(1).max(100_000).optional(),
+  parameters: jsonObject.optional().describe("More fields for the model's request, such as max_tokens"),
+  reply_state: z
+    .enum(["completed", "input-required"])
+    .optional()
+    .describe("The task's state after the model's reply; completed by default"),
+  max_replies_per_task: replyCap("one task", MODEL_REPLY_CAPS.perTask),
+  max_replies_per_day: replyCap("a UTC day", MODEL_REPLY_CAPS.perDay),
   serves: z
-    .enum(["trusted", "listed", "everyone"])
+    .enum(AUDIENCES)
     .default("trusted")
     .describe("Whose tasks it answers; the others wait in the inbox"),
   timeout_ms: timeoutMs.default(120_000).describe("Time for the webhook to answer"),

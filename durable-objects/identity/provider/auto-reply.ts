@@ -1,37 +1,44 @@
+import { askChatModel } from "../../../src/outbound/chat-model.ts";
 import { callReplyWebhook, type WebhookAnswer } from "../../../src/outbound/reply-webhook.ts";
 import { textOf } from "../../../src/protocol/a2a.ts";
 import { type AutoReply, DEFAULT_CALLBACK_TIMEOUT_MS } from "../../../src/protocol/config.ts";
+import { conversationOf, isInAudience } from "../../../src/protocol/conversation.ts";
 import { outcomeOfFailure } from "../../../src/protocol/outcome.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import type { WebhookReply } from "../../../src/protocol/reply.ts";
 import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
+import { offerToListeners } from "../listen/task-messages.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { viewOf } from "../tasks/view.ts";
+import { TRUST_OF_STANDING } from "./admit.ts";
 import { noteArrival } from "./arrivals.ts";
 import { endWith, recordLateResult, serviceCallFor, slowDown } from "./outcomes.ts";
 import { addWebhookReply } from "./replies.ts";
+import { spendReply } from "./reply-caps.ts";
 
 /** Judged by the peer's list as it is now, so that withdrawing trust takes effect in mid-task. */
 function responderFor({ settings, peers }: Identity, task: StoredTask): AutoReply | undefined {
   const responder = settings.get().config.auto_reply;
   if (!responder) return undefined;
   const { list } = peers.get(task.peer);
-  const trusted = list === "trust" || task.trust === "local";
-  const served = { trusted, listed: trusted || list === "allow", everyone: list !== "deny" }[
-    responder.serves
-  ];
-  return served ? responder : undefined;
+  const trust = task.trust === "local" ? task.trust : TRUST_OF_STANDING[list ?? "stranger"];
+  return list !== "deny" && isInAudience(responder.serves, trust) ? responder : undefined;
 }
 
-/** A message that no webhook answers stays in the inbox. */
+function offerToAgent(identity: Identity, task: StoredTask, messageId: string): void {
+  noteArrival(identity, task);
+  offerToListeners(identity, task, messageId);
+}
+
+/** A message that `auto_reply` does not answer stays in the inbox, for the identity's own agent. */
 export function offerToResponder(identity: Identity, task: StoredTask, messageId: string): void {
   if (responderFor(identity, task))
     identity.outbox.add(lane.messages(task), "answer", { task: task.n, messageId });
-  else noteArrival(identity, task);
+  else offerToAgent(identity, task, messageId);
 }
 
 /** A task that the webhook leaves working must not stay so for ever. */
@@ -75,18 +82,29 @@ export async function answerTask(
   const { store, tasks } = identity;
   const queued = tasks.numbered(job.task);
   const responder = responderFor(identity, queued);
-  if (!responder) return () => {};
+  if (!responder) {
+    return () => {
+      if (!isTerminal(tasks.latest(queued).state)) offerToAgent(identity, queued, job.messageId);
+    };
+  }
   // A second attempt means that the first was cut off, and the webhook may have acted on it.
   if (attempt > 1) return () => settleAnswer(identity, tasks.latest(queued), outcomeOfFailure("interrupted"));
 
   const task = await store.commit(() => {
     const current = tasks.latest(queued);
-    const stands = current.state === "working" || isTerminal(current.state);
-    return stands ? current : advance(identity, current, { state: "working" });
+    if (isTerminal(current.state)) return current;
+    const counted = spendReply(identity, current, responder);
+    const stands = counted.state === "working" || isTerminal(counted.state);
+    return stands ? counted : advance(identity, counted, { state: "working" });
   });
   if (isTerminal(task.state)) return () => {};
 
   const view = viewOf(identity, task);
+  if (responder.model) {
+    const call = serviceCallFor(identity, task, responder, null);
+    const answer = await askChatModel(call, responder, conversationOf(view.history ?? []));
+    return () => settleAnswer(identity, tasks.latest(task), answer);
+  }
   const message = view.history?.findLast(
     ({ messageId, role }) => messageId === job.messageId && role === "ROLE_USER",
   );

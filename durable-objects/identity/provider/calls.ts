@@ -1,5 +1,6 @@
 // Running a capability call. Its task is on disk before the request leaves, and is never run twice
 // unless the capability is idempotent.
+
 import { callService, type ServiceAnswer } from "../../../src/outbound/service.ts";
 import { readCall } from "../../../src/protocol/capability-call.ts";
 import { type Outcome, outcomeOfFailure } from "../../../src/protocol/outcome.ts";
@@ -8,6 +9,7 @@ import { LEASE_MS } from "../../runtime/alarm.ts";
 import { logFault } from "../../runtime/log.ts";
 import { backoffMs, type Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
+import { callThroughListener, isBeyondReach } from "../listen/local-calls.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { endWith, recordLateResult, serviceCallFor, slowDown } from "./outcomes.ts";
 
@@ -26,7 +28,8 @@ export async function askService(identity: Identity, task: StoredTask): Promise<
     timeout_ms: capability.timeout_ms ?? service.timeout_ms,
     token_file: capability.token_file ?? service.token_file,
   };
-  return callService(serviceCallFor(identity, task, endpoint, readCall(opening)?.args));
+  const call = serviceCallFor(identity, task, endpoint, readCall(opening)?.args);
+  return capability.local && isBeyondReach(call) ? callThroughListener(identity, call) : callService(call);
 }
 
 /** In a commit: applies what the service said, which may be too late, or call for another try. */

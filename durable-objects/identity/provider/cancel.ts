@@ -2,6 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
+import { isBeingHandled } from "../listen/deliver.ts";
 import { isPaid } from "../payments/settlement.ts";
 import { tasks } from "../schema.ts";
 import { lane } from "../tasks/lanes.ts";
@@ -20,7 +21,10 @@ export function cancelTask(identity: Identity, task: StoredTask, reason: string)
     );
   // A service that has the request cannot be stopped, so what it did is unknown.
   const dispatched =
-    task.phase === "running" || task.phase === "slow" || identity.outbox.pending(lane.messages(task)) > 0;
+    task.phase === "running" ||
+    task.phase === "slow" ||
+    identity.outbox.pending(lane.messages(task)) > 0 ||
+    isBeingHandled(identity, task.id);
   const facts = { "anet.reason": reason, "anet.effect_status": dispatched ? "UNVERIFIED" : undefined };
   return advance(identity, task, { state: "canceled", facts });
 }

@@ -3,6 +3,7 @@ import { Refusal } from "../../../src/protocol/refusal.ts";
 import { partsOf, type Reply, type WebhookReply } from "../../../src/protocol/reply.ts";
 import { isSettled } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
+import { withdraw } from "../listen/deliver.ts";
 import { advance, type Change } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { messageOn } from "../tasks/view.ts";
@@ -35,6 +36,7 @@ export function replyByHand(
   if (partsOf(reply).length === 0 && !reply.state && !reply.artifacts?.length) {
     throw new Refusal("bad_request", "Give text, parts, artifacts or a state.");
   }
+  if (reply.state && isSettled(reply.state)) withdraw(identity, task.id);
   return advance(identity, task, { ...changeOf(task, reply, messageId), phase: "open" });
 }
 

@@ -6,6 +6,7 @@ import { Refusal } from "../../../src/protocol/refusal.ts";
 import { type Entry, NO_CONTENT } from "../../../src/protocol/task-content.ts";
 import { isSettled, isTerminal, type State } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
+import { withdraw } from "../listen/deliver.ts";
 import { closePayment, withPaymentOutcome } from "../payments/settlement.ts";
 import { forgetArrival } from "../provider/arrivals.ts";
 import { queuePushes } from "../provider/push-queue.ts";
@@ -90,6 +91,7 @@ export function advance(identity: Identity, before: StoredTask, asked: Change): 
   if (ends) {
     identity.inflight.ended(task);
     planPurgeOf(identity, task);
+    if (task.role === "provider" && !task.skill) withdraw(identity, task.id, state === "canceled");
   }
   if (task.notes.pushConfigs) queuePushes(identity, task);
   if (!task.skill && task.role === "provider" && isSettled(state)) forgetArrival(identity, task);

@@ -1,6 +1,6 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { jsonObject } from "../../protocol/a2a.ts";
 import { tokenFilesOf } from "../../protocol/config-rules.ts";
@@ -12,10 +12,7 @@ import { confirmAndApply } from "../changes.ts";
 import { readJson, writePrivate } from "../files.ts";
 import { asJson, hint, print, shellWord, table } from "../output.ts";
 import { asIdentity, type IdentitySession } from "../session.ts";
-import { readToken } from "../token-file.ts";
-
-const tokenPath = (file: string, folder: string): string =>
-  file.startsWith("~/") ? join(homedir(), file.slice(2)) : resolve(folder, file);
+import { readToken, tokenPath } from "../token-file.ts";
 
 /** Sends the token in each of `tokenFiles`; for any other that the config names, the node keeps its own. */
 function apply(me: IdentitySession, config: JsonObject, tokenFiles: string[], folder: string): Promise<void> {

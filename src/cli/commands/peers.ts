@@ -14,7 +14,7 @@ const PEER_HELP = `${AGENT_HELP}; or guest:NAME`;
 const LISTS: Record<PeerList, { description: string; grants?: string }> = {
   allow: { description: "★ Let a peer send tasks", grants: "it can send tasks to this node" },
   trust: {
-    description: "★ Let a peer send tasks that auto_reply answers",
+    description: "★ Let a peer send tasks that auto_reply, or a listener's command, answers",
     grants: "it can send tasks to this node, and drive the agent that answers them",
   },
   deny: { description: "Refuse everything from a peer, and cancel its open tasks" },
