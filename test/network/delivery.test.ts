@@ -274,16 +274,14 @@ test("a refused follow-up is reported, and leaves the task open on both sides", 
   await finish(id);
 });
 
-test("a requester that its provider will not push to polls, even while the task waits for input", async () => {
-  const error = { code: -32602, message: "The push notification url names a private address." };
-  void relay.next("CreateTaskPushNotificationConfig", ({ response }) =>
-    response.end(JSON.stringify({ jsonrpc: "2.0", id: 1, error })),
-  );
-  const { id } = await send("Start.");
-  await provider.run("task.message", { id, text: "Which?", state: "input-required" });
+test("a local node polls a published one, which cannot reach it, even while the task waits for input", async () => {
+  const published = await TestNode.start({ POSTERN_PUBLIC_ORIGIN: "https://postern.example" });
+  const host = await published.identity("host", { inbound: { policy: "open" } });
+  const { id } = await requester.run("task.delegate", { to: host.url, text: "Start." });
+  await host.run("task.message", { id, text: "Which?", state: "input-required" });
   expect(stateOf(await requester.run("task.wait", { id }))).toBe("input-required");
-  await finish(id);
-  expect(
-    await there.sql(provider.aid, `SELECT 1 FROM pushes, tasks WHERE task = n AND tasks.id = '${id}'`),
-  ).toEqual([]);
+  await host.run("task.cancel", { id });
+  await expect.poll(() => factsOf(id), PATIENT).toMatchObject({ "anet.receipt_verified": "verified" });
+  expect(await published.sql(host.aid, "SELECT id FROM pushes")).toEqual([]);
+  await published.stop();
 });

@@ -1,8 +1,10 @@
 // Providers that are not a sound Postern node: stock A2A servers, and broken or lying nodes.
 import { Readable } from "node:stream";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { stateOf } from "../../src/client/index.ts";
+import { signedAs } from "../../src/client/credentials.ts";
+import { identityClient, stateOf, verifyKeyHistory } from "../../src/client/index.ts";
 import { MIB } from "../../src/protocol/bytes.ts";
+import { createSigner } from "../../src/protocol/crypto.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
 import { serving, startService, type TestService } from "../support/service.ts";
 import { startStockServer } from "./stock-server.ts";
@@ -146,6 +148,24 @@ describe("a node harms only the one task when its answer", () => {
     void relay.next("SendMessage", changing(/("anet.receipt":")[^"]+/, `$1${earlier}`));
     expect((await call()).metadata?.["anet.receipt_verified"]).toBe("unverified");
   });
+});
+
+test("only a task's own provider is heard about it, and not once it is denied", async () => {
+  const noisy = await node.identity("noisy", { inbound: { policy: "open" } });
+  const { id } = await requester.run("task.delegate", { to: noisy.aid, text: "Hello." });
+  const notify = ({ keys, signingKey }: TestIdentity) => {
+    const proof = signedAs({
+      role: "peer",
+      history: verifyKeyHistory(keys),
+      signer: createSigner(signingKey),
+    });
+    return identityClient(node.origin, requester.aid, proof).run("a2a.changed", { taskId: id });
+  };
+  await notify(noisy);
+  await expect(notify(provider)).rejects.toMatchObject({ code: "task_not_found" });
+  await requester.run("peers.set", { aid: noisy.aid, list: "deny" });
+  await expect(notify(noisy)).rejects.toMatchObject({ code: "task_not_found" });
+  await requester.run("task.cancel", { id });
 });
 
 test("someone else's card gets its host no task: a true copy leads to its owner, a changed one nowhere", async () => {

@@ -97,7 +97,9 @@ export async function syncTask(
 export const syncHandlers = {
   "a2a.changed": (identity, { taskId }, call) => {
     const task = identity.tasks.find("requester", taskId);
-    if (task?.peer !== call.caller.id) throw new Refusal("task_not_found", "Task not found.");
+    // Each notice writes rows, so denying a provider is how its notices are stopped.
+    if (task?.peer !== call.caller.id || identity.peers.get(task.peer).list === "deny")
+      throw new Refusal("task_not_found", "Task not found.");
     // A replayed notice costs only a look, so its nonce is not worth a row.
     call.takeNonce();
     if (isTerminal(task.state)) return {};
