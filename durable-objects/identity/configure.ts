@@ -98,8 +98,12 @@ export const configHandlers = {
 
   "config.apply": (identity, { config, ...options }) => applyConfig(identity, config, options),
 
-  "inbound.policy": (identity, { policy, dry_run }) =>
-    applyConfig(identity, { inbound: { ...identity.settings.get().inbound, policy } }, { dry_run }),
+  "inbound.policy": (identity, { policy, closed_reason, dry_run }) =>
+    applyConfig(
+      identity,
+      { inbound: { ...identity.settings.get().inbound, policy, closed_reason } },
+      { dry_run },
+    ),
 
   "capability.list": ({ settings, tallies, inflight }) => {
     const { config, capability } = settings.get();

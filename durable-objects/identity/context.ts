@@ -1,4 +1,5 @@
 import type { OperationOf } from "../../src/operations/index.ts";
+import type { Destination } from "../../src/protocol/admission.ts";
 import type { HoldEnding } from "../runtime/holds.ts";
 import type { Handlers, Runtime } from "../runtime/host.ts";
 import { Cached } from "../runtime/store.ts";
@@ -32,6 +33,7 @@ export interface IdentityJobs {
   lapse: { task: number };
   resume: { task: number; tries: number; mayHaveRun: boolean };
   endHold: HoldEnding;
+  fee: { task: number; destination: Destination };
   pay: { task: number };
   purge: Record<string, never>;
   listen: Record<string, never>;

@@ -16,6 +16,8 @@ import { lookAgain } from "./listen/deliver.ts";
 import { listenerOn } from "./listen/listeners.ts";
 import { acceptListener, hearListener, listenHandlers, loseListener } from "./listen/socket.ts";
 import { listingHandlers, notePresence, sendListing } from "./listing.ts";
+import { holdFee } from "./messaging/fees.ts";
+import { messagingHandlers } from "./messaging/handlers.ts";
 import { buyingHandlers, payByItself } from "./payments/buying.ts";
 import { resumePaidCall } from "./payments/paid-calls.ts";
 import { lapseQuote } from "./payments/quotes.ts";
@@ -73,6 +75,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...callerHandlers,
     ...approvalHandlers,
     ...arrivalHandlers,
+    ...messagingHandlers,
     ...pushHandlers,
     ...callbackHandlers,
     ...buyingHandlers,
@@ -94,6 +97,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     lapse: lapseQuote,
     resume: resumePaidCall,
     endHold,
+    fee: holdFee,
     pay: payByItself,
     purge: purgeContent,
     listen: lookAgain,

@@ -9,6 +9,7 @@ import { bytes } from "../runtime/statements.ts";
 import type { Purchase, Sale } from "./payments/schema.ts";
 
 export * from "../runtime/schema.ts";
+export * from "./messaging/schema.ts";
 export * from "./payments/schema.ts";
 
 export const evidence = sqliteTable("evidence", {
@@ -55,9 +56,9 @@ export const tallies = sqliteTable("tallies", {
 
 /**
  * What an open task waits for: a service's first answer, its callback or a retry, the operator's
- * approval, or another party.
+ * approval, the agent (in the notify queue), the hold on its attention fee, or another party.
  */
-export type Phase = "running" | "slow" | "held" | "open";
+export type Phase = "running" | "slow" | "held" | "notified" | "funding" | "open";
 
 /** What the node keeps about a task for its own use. */
 export interface TaskNotes {
@@ -67,8 +68,12 @@ export interface TaskNotes {
   request: string;
   /** The nonce of the request that made the task, kept here to save a row. */
   nonce?: string;
-  /** The operator approved it, so its follow-ups are not held again. */
+  /** False while it waits to be let in. Once it has been, its follow-ups are not held again. */
   approved?: boolean;
+  /** The agent has read it from the notify queue. */
+  pulled?: boolean;
+  /** How long a notification's sender lets it wait. */
+  ttlHours?: number;
   /** How often a push config was added or changed. */
   pushConfigs?: number;
   /** How often an idempotent call has been tried, once it has been retried. */
@@ -92,6 +97,8 @@ export interface TaskNotes {
   /** Whether the provider pushes changes; unset until it has been asked to. */
   pushed?: boolean;
   purchase?: Purchase;
+  /** It is one of many, so each request that it causes waits for a batch of the alarm's. */
+  inBulk?: boolean;
 }
 
 // Each index entry costs a row written, so all but the first index are partial, and none of those
@@ -137,7 +144,9 @@ export const tasks = sqliteTable(
       .where(sql`listed_at IS NOT NULL`),
     index("tasks_by_context").on(table.contextId).where(sql`context_id IS NOT NULL AND peer <> 'anonymous'`),
     index("tasks_open").on(table.n).where(sql`phase <> 'running'`),
-    index("tasks_waiting").on(table.phase, table.peer).where(sql`phase = 'held' OR phase = 'slow'`),
+    index("tasks_waiting")
+      .on(table.phase, table.peer)
+      .where(sql`phase = 'held' OR phase = 'slow' OR phase = 'notified' OR phase = 'funding'`),
     index("tasks_by_age").on(table.publicCall, table.keptSince).where(sql`kept_since IS NOT NULL`),
   ],
 );

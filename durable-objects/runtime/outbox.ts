@@ -52,6 +52,16 @@ export class Outbox<Jobs> {
     else this.#table.insert.run(this.#planned(job, this.#store.now()));
   }
 
+  /** The jobs that `queue` adds start from the alarm, a batch at a time, however many they are. */
+  fromAlarm(queue: () => void): void {
+    this.deferring = true;
+    try {
+      queue();
+    } finally {
+      this.deferring = false;
+    }
+  }
+
   /** Makes this the lane's only job, due at `at`. */
   schedule<Kind extends keyof Jobs & string>(
     lane: string,

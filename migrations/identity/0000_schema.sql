@@ -84,7 +84,7 @@ CREATE UNIQUE INDEX `tasks_by_id` ON `tasks` (`id`,`role`);--> statement-breakpo
 CREATE INDEX `tasks_by_caller` ON `tasks` (`peer`,`state`,`listed_at`,`n`) WHERE listed_at IS NOT NULL;--> statement-breakpoint
 CREATE INDEX `tasks_by_context` ON `tasks` (`context_id`) WHERE context_id IS NOT NULL AND peer <> 'anonymous';--> statement-breakpoint
 CREATE INDEX `tasks_open` ON `tasks` (`n`) WHERE phase <> 'running';--> statement-breakpoint
-CREATE INDEX `tasks_waiting` ON `tasks` (`phase`,`peer`) WHERE phase = 'held' OR phase = 'slow';--> statement-breakpoint
+CREATE INDEX `tasks_waiting` ON `tasks` (`phase`,`peer`) WHERE phase = 'held' OR phase = 'slow' OR phase = 'notified' OR phase = 'funding';--> statement-breakpoint
 CREATE INDEX `tasks_by_age` ON `tasks` (`public_call`,`kept_since`) WHERE kept_since IS NOT NULL;--> statement-breakpoint
 CREATE TABLE `tokens` (
 	`hash` text PRIMARY KEY NOT NULL,
@@ -116,6 +116,12 @@ CREATE TABLE `settings` (
 	`value` text NOT NULL
 ) WITHOUT ROWID;
 --> statement-breakpoint
+CREATE TABLE `unread` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`task` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `unread_task_unique` ON `unread` (`task`);--> statement-breakpoint
 CREATE TABLE `ledgers` (
 	`origin` text PRIMARY KEY NOT NULL
 ) WITHOUT ROWID;

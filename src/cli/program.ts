@@ -17,10 +17,13 @@ import { joiningCommands } from "./commands/joining.ts";
 import { keyLockCommands } from "./commands/key-lock.ts";
 import { listenCommands } from "./commands/listen.ts";
 import { mcpCommands } from "./commands/mcp.ts";
+import { messageCommands } from "./commands/messages.ts";
 import { nodeCommands } from "./commands/node.ts";
+import { notifyCommands } from "./commands/notify.ts";
 import { paymentCommands } from "./commands/payments.ts";
 import { peerCommands } from "./commands/peers.ts";
 import { retentionCommands } from "./commands/retention.ts";
+import { sessionCommands } from "./commands/sessions.ts";
 import { taskCommands } from "./commands/task.ts";
 import { tokenCommands } from "./commands/tokens.ts";
 import { verifyCommands } from "./commands/verify.ts";
@@ -34,6 +37,7 @@ const AREAS: Record<string, ((program: Command) => void)[]> = {
   Config: [configCommands, retentionCommands],
   Find: [findCommands, cardCommands, hubCommands],
   Tasks: [delegateCommands, inboxCommands, taskCommands],
+  Messages: [messageCommands, notifyCommands, sessionCommands],
   Inbound: [peerCommands, inboundCommands],
   Money: [creditCommands, paymentCommands],
   Evidence: [auditCommands, verifyCommands],

@@ -62,7 +62,7 @@ function describePart({ text, data, url, filename }: Part): string {
   return data === undefined ? `[file ${filename ?? url ?? "without a name"}]` : JSON.stringify(data);
 }
 
-const describeParts = (parts: Part[]): string => parts.map(describePart).join("\n");
+export const describeParts = (parts: Part[]): string => parts.map(describePart).join("\n");
 
 const artifactsOf = (task: Task): string =>
   observedState(task) ?? describeParts(task.artifacts?.flatMap(({ parts }) => parts) ?? []);
@@ -122,7 +122,7 @@ export function judge(me: IdentitySession, task: Task): void {
   const id = shellWord(task.id);
   const trouble = noted(task, "delivery_error");
   if (trouble && !isTerminal(state)) hint(oneLine(`The last message has not been delivered. ${trouble}`));
-  if (noted(task, "held")) hint("The task waits for the approval of its provider's operator.");
+  if (noted(task, "held")) hint("The task waits for the other side to let it in.");
   if (!isSettled(state)) hint(`The task is ${state}. Follow it with: ${me.command(`task wait ${id}`)}`);
   else if (quoteOf(task) && noted(task, "role") === "requester") hint(adviceOnQuote(me, task));
   else if (!isTerminal(state)) hint(`The task needs input. Answer with: ${me.command(`message ${id} TEXT`)}`);

@@ -5,6 +5,7 @@ export { ChainVerifier } from "../protocol/chain-verifier.ts";
 export { randomSecret as newPrivateKey } from "../protocol/crypto.ts";
 export { aidOfToken } from "../protocol/ids.ts";
 export { verifyKeyHistory } from "../protocol/key-history.ts";
+export { outcomeOf, sessionStatusOf } from "../protocol/post.ts";
 export { verifyReceipt, verifyTask } from "../protocol/receipt.ts";
 export { verifyRecordProof } from "../protocol/record-proof.ts";
 export { Refusal, type RefusalCode } from "../protocol/refusal.ts";
@@ -15,4 +16,5 @@ export { health, type IdentityClient, identityClient, type NodeClient, nodeClien
 export { anonymous, asAdmin, asOperator, barePeer, bearer, type Credentials } from "./credentials.ts";
 export { type NewIdentity, newIdentity } from "./identities.ts";
 export { rotateKeys } from "./rotation.ts";
+export { followSession } from "./sessions.ts";
 export { type PeerVerdict, verifyPeer } from "./witness.ts";

@@ -87,3 +87,15 @@ export async function lookUp(db: D1Database, id: string) {
     .first()) as Marks & { card: string | null };
   return { card: row.card ? (JSON.parse(row.card) as AgentCard) : undefined, marks: marksOf(row) };
 }
+
+/** The addresses that identities of other nodes signed into their cards, with the keys that signed. */
+export async function addressesOf(db: D1Database, aids: string[]) {
+  const { results } = await db
+    .prepare(
+      `SELECT id, keys, summary ->> '$.url' AS url FROM cards
+       WHERE id IN (SELECT value FROM json_each(?)) AND source <> ''`,
+    )
+    .bind(JSON.stringify(aids))
+    .all<{ id: string; keys: string; url: string }>();
+  return results;
+}

@@ -29,7 +29,11 @@ export const configOperations = {
   }),
   "inbound.policy": operation({
     description: "Choose what happens to a stranger's text.",
-    input: z.strictObject({ policy: z.enum(INBOUND_POLICIES), dry_run: dryRun }),
+    input: z.strictObject({
+      policy: z.enum(INBOUND_POLICIES),
+      closed_reason: config.shape.inbound.unwrap().shape.closed_reason,
+      dry_run: dryRun,
+    }),
     output: changeReport,
   }),
   "capability.list": operation({

@@ -14,6 +14,7 @@ import { joiningOperations, tenancyOperations } from "./joining.ts";
 import { ledgerOperations } from "./ledger.ts";
 import { listenOperations } from "./listen.ts";
 import { listingOperations } from "./listing.ts";
+import { messagingOperations } from "./messaging.ts";
 import { paymentOperations } from "./payments.ts";
 import { proofOperations } from "./proofs.ts";
 import { rotationOperations } from "./rotation.ts";
@@ -36,6 +37,7 @@ export const operations = {
     ...taskOperations,
     ...approvalOperations,
     ...arrivalOperations,
+    ...messagingOperations,
     ...paymentOperations,
     ...a2aOperations,
     ...listenOperations,

@@ -1,9 +1,11 @@
 // The one decision on every way in. It reads its facts and changes nothing.
+
 import { byteLength, KIB } from "./bytes.ts";
 import type { CapabilityCall } from "./capability-call.ts";
 import type { Config, PublicCapability } from "./config.ts";
 import type { ArgsCheck } from "./input-schema.ts";
 import { isObject } from "./json.ts";
+import { feeOf, type Post, type PostKind } from "./post.ts";
 import { dayWaitMs, minuteWaitMs, type Tally } from "./tally.ts";
 import { SECOND_MS } from "./time.ts";
 
@@ -20,6 +22,8 @@ export type RefusalReason =
   | "args_too_large"
   | "busy"
   | "caller_busy"
+  | "inbox_full"
+  | "fee_required"
   | "quota_caller_per_min"
   | "quota_caller_per_day";
 
@@ -30,7 +34,10 @@ export interface Refused {
   detail?: string;
 }
 
-export type Decision = { verdict: "run" | "deliver" | "hold" } | Refused;
+/** Where text goes: in, to the operator for approval, or to the notify queue. */
+export type Destination = "deliver" | "hold" | "notify";
+
+export type Decision = { verdict: "run" | Destination } | Refused;
 
 /** Read on demand, so that a refusal costs as little as its rule needs. */
 export interface Usage {
@@ -38,7 +45,8 @@ export interface Usage {
   callsByCaller(skill: string): Tally;
   callsByAll(skill: string): Tally;
   inflight(skill: string): { all: number; caller: number };
-  held(): { all: number; caller: number };
+  /** Listed senders and strangers are counted apart, so that strangers cannot crowd the others out. */
+  waiting(at: Destination, listed: boolean): { all: number; caller: number };
 }
 
 export interface Door {
@@ -50,7 +58,9 @@ export interface Arrival {
   standing: Standing;
   /** Undefined for text. */
   call: CapabilityCall | undefined;
-  /** The text continues a task that the operator has approved. */
+  /** Undefined for a task. */
+  post?: Post;
+  /** The text continues a task that was let in, or a live session. */
   approved?: boolean;
   /** A priced call arrives twice: its quote uses quota but no slot, and its payment a slot but no quota. */
   step?: "quote" | "payment";
@@ -75,7 +85,7 @@ const refuseFor = (waitMs: number, reason: RefusalReason): Refused | undefined =
   waitMs > 0 ? refuse(reason, { retryAfterMs: waitMs }) : undefined;
 
 export function admit(door: Door, arrival: Arrival, usage: Usage): Decision {
-  if (arrival.standing === "deny") return refuse("not_accepting");
+  if (arrival.standing === "deny") return arrival.call ? refuse("not_accepting") : turnedAway(door.inbound);
   const decision = arrival.call
     ? admitCall(door, arrival, arrival.call, usage)
     : admitText(door, arrival, usage);
@@ -86,12 +96,32 @@ export function admit(door: Door, arrival: Arrival, usage: Usage): Decision {
   );
 }
 
-function admitText({ inbound }: Door, { standing, approved }: Arrival, usage: Usage): Decision {
-  if (isListed(standing) || approved || inbound.policy === "open") return { verdict: "deliver" };
-  if (inbound.policy === "closed" || standing === "anonymous") return refuse("not_accepting");
-  const held = usage.held();
-  if (held.caller >= inbound.pending.per_peer) return refuse("caller_busy");
-  return held.all >= inbound.pending.max ? refuse("busy") : { verdict: "hold" };
+/** The closed door's own words, which a denied peer gets too, so that it cannot tell that it is denied. */
+const turnedAway = ({ policy, closed_reason }: Door["inbound"]): Refused =>
+  refuse("not_accepting", { detail: (policy === "closed" && closed_reason) || undefined });
+
+/** Notifications and invitations go to the notify queue, whoever sends them. */
+export const isForQueue = (kind: PostKind | undefined): boolean =>
+  kind === "notification" || kind === "session";
+
+function admitText({ inbound }: Door, { standing, approved, post }: Arrival, usage: Usage): Decision {
+  const listed = isListed(standing);
+  const policy = listed || approved ? "open" : inbound.policy;
+  const queued = isForQueue(post?.kind) || policy === "manifest";
+  const verdict = policy === "approve" ? "hold" : queued ? "notify" : "deliver";
+  if (policy === "closed" || (standing === "anonymous" && verdict !== "deliver")) return turnedAway(inbound);
+  if (queued && !listed && feeOf(post) < inbound.min_attention_fee)
+    return refuse("fee_required", { detail: `Send: postern notify send --fee ${inbound.min_attention_fee}` });
+  if (verdict === "deliver" && !post) return { verdict };
+
+  const waiting = usage.waiting(verdict, listed);
+  if (verdict === "deliver" || listed) {
+    if (waiting.caller >= inbound.inbox.per_peer)
+      return refuse("inbox_full", { detail: `One sender may have ${inbound.inbox.per_peer} waiting.` });
+    return waiting.all >= inbound.inbox.max ? refuse("inbox_full") : { verdict };
+  }
+  if (waiting.caller >= inbound.pending.per_peer) return refuse("caller_busy");
+  return waiting.all >= inbound.pending.max ? refuse("busy") : { verdict };
 }
 
 function admitCall(door: Door, arrival: Arrival, call: CapabilityCall, usage: Usage): Decision {
@@ -138,6 +168,8 @@ const SENTENCES: Record<Exclude<RefusalReason, "not_accepting">, string> = {
   args_too_large: "The arguments are too large, and the call did not run.",
   busy: "The other side is busy and did not run it; try again later.",
   caller_busy: "You have as much open with the other side as it allows; try again when some of it ends.",
+  inbox_full: "The other side has too much unread, and did not store this; try again once it has read some.",
+  fee_required: "The other side takes only notifications that carry its attention fee.",
   quota_caller_per_min: "You have used your calls for this minute, and this one did not run.",
   quota_caller_per_day: "You have used your calls for today (UTC), and this one did not run.",
 };
@@ -145,6 +177,7 @@ const SENTENCES: Record<Exclude<RefusalReason, "not_accepting">, string> = {
 /** What the caller reads. `caller` is undefined for an anonymous one. */
 export function explainRefusal({ reason, detail }: Refused, caller: string | undefined): string {
   if (reason !== "not_accepting") return detail ? `${SENTENCES[reason]} ${detail}` : SENTENCES[reason];
+  if (detail) return `The other side is closed, and says: ${detail}`;
   const command = caller ? `postern peers allow ${caller}` : "postern guests add NAME";
   return `The other side does not take tasks from you and did not run it; ask them to run: ${command}`;
 }

@@ -61,10 +61,6 @@ function problemsOf({ inbound, modules, auto_reply, operator_webhook }: Config, 
   return [
     ...served,
     ...published,
-    [
-      "inbound.policy",
-      inbound.policy === "manifest" ? 'this version has no notify queue; use "approve"' : undefined,
-    ],
     ["operator_webhook.url", operator_webhook ? urlProblem(operator_webhook.url, reach) : undefined],
     ["auto_reply.url", auto_reply ? urlProblem(auto_reply.url, reach) : undefined],
     ...(["system_prompt", "parameters", "reply_state"] as const).map(

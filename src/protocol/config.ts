@@ -2,6 +2,7 @@ import * as z from "zod";
 import { jsonObject } from "./a2a.ts";
 import { MAX_CREDITS } from "./authorization.ts";
 import { MIB } from "./bytes.ts";
+import { MAX_FEE, SUMMARY_LENGTH } from "./post.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time.ts";
 
 const MAX_CAPABILITIES = 200;
@@ -76,6 +77,18 @@ export const INBOUND_POLICIES = ["closed", "approve", "manifest", "open"] as con
 
 const inbound = z.strictObject({
   policy: z.enum(INBOUND_POLICIES).default("closed").describe("What happens to a stranger's text"),
+  closed_reason: z
+    .string()
+    .min(1)
+    .max(SUMMARY_LENGTH)
+    .optional()
+    .describe("What a stranger is told under the policy closed"),
+  min_attention_fee: z
+    .int()
+    .min(0)
+    .max(MAX_FEE)
+    .default(0)
+    .describe("Credits that a stranger must offer for a place in the notify queue"),
   strangers_per_day: z
     .int()
     .min(0)
@@ -83,9 +96,15 @@ const inbound = z.strictObject({
     .describe("Everything admitted from unlisted callers in a UTC day"),
   pending: z
     .strictObject({
-      max: limit(200, "Tasks held for approval"),
-      per_peer: limit(3, "Held tasks of one peer"),
-      ttl_hours: z.number().positive().max(720).default(72).describe("How long a task is held"),
+      max: limit(200, "Strangers' entries held for approval, and as many in the notify queue"),
+      per_peer: limit(3, "The share of one stranger"),
+      ttl_hours: z.number().positive().max(720).default(72).describe("How long a task is held for approval"),
+    })
+    .prefault({}),
+  inbox: z
+    .strictObject({
+      max: limit(1000, "Unread messages from listed peers, and as many from strangers"),
+      per_peer: limit(100, "The share of one sender"),
     })
     .prefault({}),
   public_capabilities: z.array(publicCapability).max(MAX_CAPABILITIES).default([]),

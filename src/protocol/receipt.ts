@@ -13,6 +13,7 @@ import {
   treeHead,
   verifyKeyHistory,
 } from "./key-history.ts";
+import { POST } from "./post.ts";
 import { notVerified } from "./refusal.ts";
 import { STATES, stateOf } from "./task-state.ts";
 import { validate } from "./validate.ts";
@@ -54,7 +55,7 @@ export const commitment = (salt: string, value: unknown): string =>
   sha256(`${salt}\n${canonicalJson(value)}`);
 
 export const requestCommitment = (salt: string, message: Message): string =>
-  commitment(salt, { skill: readCall(message)?.skill, parts: message.parts });
+  commitment(salt, { skill: readCall(message)?.skill, parts: message.parts, post: message.metadata?.[POST] });
 
 const repliesIn = (history: Message[]) => history.filter(({ role }) => role === "ROLE_AGENT");
 

@@ -78,6 +78,8 @@ const INPUTS: Record<string, JsonObject> = {
   "identity.suspend": { aid: identity.aid, suspended: false },
   "task.delegate": { to: identity.aid, capability: "work" },
   "task.message": { id: task.id, text: "Hello" },
+  "message.send": { to: identity.aid, text: "Hello" },
+  "broadcast.send": { to: [identity.aid], text: "Hello" },
   "task.get": { id: task.id },
   "task.wait": { id: task.id },
   "a2a.get": { id: task.id },

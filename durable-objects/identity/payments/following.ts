@@ -44,10 +44,11 @@ export function followPayment(
   shown: Change,
   stillSending: boolean,
 ): Change {
-  const progress = task.skill ? progressIn(remote.metadata) : undefined;
+  const progress = task.skill || task.notes.purchase ? progressIn(remote.metadata) : undefined;
   if (!progress) return shown;
   const change = { ...shown, facts: { ...shown.facts, ...NOT_SHOWN, ...progress } };
-  if (stateOf(remote) !== "input-required") return change;
+  // An attention fee is offered once, and never quoted.
+  if (!task.skill || stateOf(remote) !== "input-required") return change;
 
   const { purchase } = task.notes;
   if (!purchase) {

@@ -1,27 +1,34 @@
 // The queue of strangers' tasks that wait for the operator, under the policy `approve`.
+
 import { asc, sql } from "drizzle-orm";
 import { textOf } from "../../../src/protocol/a2a.ts";
+import { isForQueue } from "../../../src/protocol/admission.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { HOUR_MS, isoTime } from "../../../src/protocol/time.ts";
 import { announce } from "../announce.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { moveOn } from "../messaging/arrive.ts";
+import { lapsesAt } from "../messaging/notify.ts";
+import { kindOf } from "../messaging/posts.ts";
 import { tasks } from "../schema.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { noticeOn, viewOf } from "../tasks/view.ts";
-import { offerToResponder } from "./auto-reply.ts";
 
 const PREVIEW_LENGTH = 500;
 
 const NOTICES = {
   approval_expired: "The other side's operator did not approve the task in time, and it did not run.",
   not_approved: "The other side's operator declined the task, and it did not run.",
+  declined: "The other side's agent declined it.",
+  notice_expired: "The other side did not answer it in time.",
 };
 
 export function holdTask(identity: Identity, task: StoredTask): void {
   const { outbox, settings } = identity;
-  const expiresAt = task.createdAt + Math.ceil(settings.get().inbound.pending.ttl_hours * HOUR_MS);
+  const heldMs = Math.ceil(settings.get().inbound.pending.ttl_hours * HOUR_MS);
+  const expiresAt = Math.min(task.createdAt + heldMs, lapsesAt(task));
   outbox.schedule(lane.deadline(task), "expire", { task: task.n }, expiresAt);
   announce(identity, "inbound.held", {
     task: task.id,
@@ -69,15 +76,9 @@ export const approvalHandlers = {
   },
 
   "inbound.approve": (identity, { id }) => {
-    const task = advance(identity, heldTask(identity, id), {
-      state: "submitted",
-      phase: "open",
-      notes: { approved: true },
-    });
+    const task = heldTask(identity, id);
     identity.chain.append("anet.delegation.approved", { task: id, peer: task.peer });
-    const [opening] = identity.content.of(task).history;
-    if (opening) offerToResponder(identity, task, opening.messageId);
-    return viewOf(identity, task);
+    return viewOf(identity, moveOn(identity, task, isForQueue(kindOf(task)) ? "notify" : "deliver"));
   },
 
   "inbound.reject": (identity, { id }) =>

@@ -1,4 +1,5 @@
 // After a 202: the callback, or the deadline that passes without one.
+
 import { MAX_RESULT_BYTES } from "../../../src/outbound/service.ts";
 import { byteLength } from "../../../src/protocol/bytes.ts";
 import { type Outcome, outcomeOfFailure } from "../../../src/protocol/outcome.ts";
@@ -8,6 +9,8 @@ import { isTerminal } from "../../../src/protocol/task-state.ts";
 import { validate } from "../../../src/protocol/validate.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "../context.ts";
+import { kindOf } from "../messaging/posts.ts";
+import { endSession } from "../messaging/sessions.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { noticeOn } from "../tasks/view.ts";
@@ -56,6 +59,8 @@ export const expireTask =
   () => {
     const task = identity.tasks.numbered(job.task);
     if (task.phase === "held") turnAway(identity, task, "approval_expired");
+    else if (task.phase === "notified") turnAway(identity, task, "notice_expired");
+    else if (task.phase && kindOf(task) === "session") endSession(identity, task, "session_expired");
     else if (task.phase === "slow")
       (task.skill ? settleCall : endWith)(identity, task, outcomeOfFailure("timeout"));
   };

@@ -12,9 +12,13 @@ import type { StoredTask } from "../tasks/task-table.ts";
 export const notCancelable = (task: StoredTask): Refusal =>
   new Refusal("task_not_cancelable", `Task ${task.id} is ${task.state} already.`);
 
+/** A paid call runs to its end, and a sender cannot take back the fee for what has been read. */
+const isBinding = (task: StoredTask, reason: string): boolean =>
+  isPaid(task) && Boolean(task.skill || (task.notes.pulled && reason === "canceled_by_requester"));
+
 export function cancelTask(identity: Identity, task: StoredTask, reason: string): StoredTask {
   if (isTerminal(task.state)) throw notCancelable(task);
-  if (isPaid(task))
+  if (isBinding(task, reason))
     throw new Refusal(
       "task_not_cancelable",
       `Task ${task.id} is paid for; it is charged only if it completes.`,
@@ -34,5 +38,5 @@ export function cancelTasksOf(identity: Identity, peer: string): void {
   const waiting = identity.store.db.select({ n: tasks.n }).from(tasks).where(open).all();
   const running = identity.tasks.running().filter((task) => task.peer === peer);
   for (const task of [...running, ...waiting].map(({ n }) => identity.tasks.numbered(n)))
-    if (!isPaid(task)) cancelTask(identity, task, "peer_denied");
+    if (!isBinding(task, "peer_denied")) cancelTask(identity, task, "peer_denied");
 }

@@ -12,6 +12,7 @@ import {
   randomTaskId,
   taskReference,
 } from "../../../src/protocol/ids.ts";
+import { feeOf, readPost } from "../../../src/protocol/post.ts";
 import { requestCommitment } from "../../../src/protocol/receipt.ts";
 import { Refusal, unauthorized } from "../../../src/protocol/refusal.ts";
 import { statusOf } from "../../../src/protocol/task-content.ts";
@@ -19,13 +20,16 @@ import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Call } from "../../runtime/caller.ts";
 import type { Later } from "../../runtime/host.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { arrive, PHASE_AT } from "../messaging/arrive.ts";
+import { queueFeeHold, saleOf } from "../messaging/fees.ts";
+import { factsOf, isWaiting } from "../messaging/posts.ts";
+import { checkLine } from "../messaging/sessions.ts";
 import { answerQuote, openSale, type Progress, priceOf } from "../payments/selling.ts";
 import { advance, openTask, taskEnded } from "../tasks/lifecycle.ts";
 import { checkSameRequest, isRepeat } from "../tasks/repeats.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { idsOf, noticeOn, viewOf } from "../tasks/view.ts";
 import { countedAs, decide, standingOf, TRUST_OF_STANDING } from "./admit.ts";
-import { holdTask } from "./approvals.ts";
 import { offerToResponder } from "./auto-reply.ts";
 import { callersTask } from "./caller-tasks.ts";
 import { startCall } from "./calls.ts";
@@ -99,12 +103,14 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
   ];
   const price = priceOf(identity, capability?.skill, standing);
   const step = price > 0 && caller.role !== "guest" ? "quote" : undefined;
-  const decision = decide(identity, network ?? caller.id, { standing, call: capability, step });
+  const post = capability ? undefined : readPost(message);
+  const decision = decide(identity, network ?? caller.id, { standing, call: capability, step, post });
   if (decision.verdict === "refuse") return refusedTask(identity, { id, contextId }, decision, call);
 
   const salts = { request: randomId(), result: randomId() };
   const request = requestCommitment(salts.request, message);
-  const held = decision.verdict === "hold";
+  const destination = decision.verdict === "run" ? "deliver" : decision.verdict;
+  const sale = feeOf(post) > 0 ? saleOf(identity, { id, peer: caller.id }, message, feeOf(post)) : undefined;
   const opened = openTask(identity, {
     id,
     contextId,
@@ -117,8 +123,16 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
     skill: capability?.skill ?? null,
     publicCall: Boolean(capability) && standing !== "local",
     state: capability ? "working" : "submitted",
-    phase: capability && price === 0 ? "running" : held ? "held" : "open",
-    notes: { origin: call.origin, request, nonce: call.takeNonce(), approved: held ? false : undefined },
+    phase: capability && price === 0 ? "running" : sale ? "funding" : PHASE_AT[destination],
+    facts: post && factsOf(post),
+    notes: {
+      origin: call.origin,
+      request,
+      nonce: call.takeNonce(),
+      approved: destination === "deliver" ? undefined : false,
+      ttlHours: post?.kind === "notification" ? post.ttl_hours : undefined,
+      sale,
+    },
   });
   identity.tallies.countTask(opened);
   identity.chain.append("anet.delegation.received", {
@@ -134,9 +148,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
       price > 0 ? openSale(identity, task, price, caller) : { task, outcome: startCall(identity, task) };
     return showProgress(identity, started, send);
   }
-  if (held) holdTask(identity, task);
-  else offerToResponder(identity, task, message.messageId);
-  return show(task);
+  return show((sale ? queueFeeHold : arrive)(identity, task, destination));
 }
 
 function followUp(identity: Identity, taskId: string, send: Send, call: Call): Task | Later<Task> {
@@ -150,6 +162,7 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
   }
   if (call.caller.role !== "anonymous" && isRepeat(identity, task, message))
     return viewOf(identity, task, configuration);
+  checkLine(identity, task, message.parts);
   if (task.notes.sale) {
     const { quote } = task.notes.sale;
     const answered = answerQuote(identity, withPush(identity, task, send, call), quote, message, call.caller);
@@ -167,12 +180,12 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
     approved: task.notes.approved,
   });
   if (decision.verdict === "refuse") return refusedTask(identity, task, decision, call);
-  if (decision.verdict === "hold" || task.phase === "held") {
-    // Nothing joins a task unseen: the operator approves what they read.
+  if (decision.verdict !== "deliver" || isWaiting(task)) {
+    // Nothing joins a task unseen: what is let in is what was read.
     return refusedTask(
       identity,
       task,
-      { verdict: "refuse", reason: task.phase === "held" ? "caller_busy" : "not_accepting" },
+      { verdict: "refuse", reason: isWaiting(task) ? "caller_busy" : "not_accepting" },
       call,
     );
   }

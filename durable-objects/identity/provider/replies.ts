@@ -4,6 +4,8 @@ import { partsOf, type Reply, type WebhookReply } from "../../../src/protocol/re
 import { isSettled } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
 import { withdraw } from "../listen/deliver.ts";
+import { kindOf } from "../messaging/posts.ts";
+import { checkLine } from "../messaging/sessions.ts";
 import { advance, type Change } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { messageOn } from "../tasks/view.ts";
@@ -33,6 +35,14 @@ export function replyByHand(
   if (task.phase === "held") {
     throw new Refusal("forbidden", `The task waits for the operator: postern inbound approve ${task.id}`);
   }
+  checkLine(identity, task, partsOf(reply));
+  if (kindOf(task) && (reply.state || reply.artifacts))
+    throw new Refusal("unsupported", `A session ends with: postern session close ${task.id}`);
+  if (task.phase === "notified")
+    throw new Refusal(
+      "conflict",
+      `The task is in the notify queue. Let it in with: postern notify ack ${task.id}`,
+    );
   if (partsOf(reply).length === 0 && !reply.state && !reply.artifacts?.length) {
     throw new Refusal("bad_request", "Give text, parts, artifacts or a state.");
   }

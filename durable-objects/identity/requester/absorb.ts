@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { Artifact, Message, Task } from "../../../src/protocol/a2a.ts";
 import { canonicalJson, type JsonObject } from "../../../src/protocol/json.ts";
 import { EFFECT_STATUSES } from "../../../src/protocol/outcome.ts";
+import { SESSION_ENDS_AT } from "../../../src/protocol/post.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import type { ArtifactChange, Content } from "../../../src/protocol/task-content.ts";
 import { isTerminal, stateOf, stateSeqOf } from "../../../src/protocol/task-state.ts";
@@ -25,6 +26,7 @@ const providerFacts = z.object({
   "anet.retry_after_ms": lenient(z.int().min(0)),
   "anet.receipt": lenient(z.string().max(32_768)),
   "anet.held": lenient(z.boolean()),
+  [SESSION_ENDS_AT]: lenient(z.iso.datetime({ precision: 3 })),
 });
 const NO_FACTS = Object.fromEntries(Object.keys(providerFacts.shape).map((key) => [key, undefined]));
 

@@ -1,10 +1,12 @@
 // Starting, continuing and cancelling a task that another agent performs.
+
 import type { Input } from "../../../src/operations/index.ts";
 import { DEFAULT_DELIVERY_MS } from "../../../src/operations/tasks.ts";
 import type { Message } from "../../../src/protocol/a2a.ts";
 import { callPart, readCall } from "../../../src/protocol/capability-call.ts";
 import { randomId } from "../../../src/protocol/crypto.ts";
 import { deriveTaskId, ownContextId } from "../../../src/protocol/ids.ts";
+import type { JsonObject } from "../../../src/protocol/json.ts";
 import { requestCommitment } from "../../../src/protocol/receipt.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { partsOf, type Reply } from "../../../src/protocol/reply.ts";
@@ -12,9 +14,11 @@ import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Call } from "../../runtime/caller.ts";
 import type { Target } from "../agents.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { checkLine } from "../messaging/sessions.ts";
 import { evidenceName } from "../peer-book.ts";
 import { notCancelable } from "../provider/cancel.ts";
 import { withRecipient } from "../recipients.ts";
+import type { TaskNotes } from "../schema.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance, openTask } from "../tasks/lifecycle.ts";
 import { checkSameRequest } from "../tasks/repeats.ts";
@@ -32,18 +36,29 @@ export function queueMessage(
   outbox.add(lane.messages(task), "deliver", { task: task.n, messageId, giveUpAt: store.now() + withinMs });
 }
 
-function startTask(
-  identity: Identity,
-  target: Target,
-  request: Input<"task.delegate">,
-  call: Call,
-): StoredTask {
-  if (target.id.startsWith("guest:"))
-    throw new Refusal("bad_request", "A guest has no address to send a task to.");
+export interface Opening {
+  message: Message;
+  contextId?: string;
+  /** How long to keep trying a node that is down. */
+  withinMs: number;
+  facts?: JsonObject;
+  notes?: Partial<TaskNotes>;
+}
+
+function openingOf(request: Input<"task.delegate">): Opening {
   const { capability, args = {}, message_id: messageId = randomId() } = request;
-  const { aid } = identity.self.get();
   const parts = capability ? [callPart({ skill: capability, args })] : partsOf(request);
   const message: Message = { messageId, role: "ROLE_USER", parts };
+  return { message, contextId: request.context_id, withinMs: request.deliver_within_ms };
+}
+
+/** Opens the task and queues its first message. A retry gets the task that it opened before. */
+export function sendOpening(identity: Identity, target: Target, opening: Opening, call: Call): StoredTask {
+  if (target.id.startsWith("guest:"))
+    throw new Refusal("bad_request", "A guest has no address to send a task to.");
+  const { message, contextId = null } = opening;
+  const { messageId } = message;
+  const { aid } = identity.self.get();
   const id = deriveTaskId(aid, target.id, messageId);
   const earlier = identity.tasks.find("requester", id);
   if (earlier) {
@@ -57,13 +72,14 @@ function startTask(
     message,
     role: "requester",
     peer: target.id,
-    contextId: request.context_id === ownContextId(id) ? null : (request.context_id ?? null),
+    contextId: contextId === ownContextId(id) ? null : contextId,
     skill: readCall(message)?.skill ?? null,
     state: "submitted",
     phase: "open",
     salts: { sent: salt },
-    facts: QUEUED,
+    facts: { ...QUEUED, ...opening.facts },
     notes: {
+      ...opening.notes,
       origin: call.origin,
       request: requestCommitment(salt, message),
       url: target.url,
@@ -77,7 +93,7 @@ function startTask(
     skill: task.skill ?? undefined,
     request: task.notes.request,
   });
-  queueMessage(identity, task, messageId, request.deliver_within_ms);
+  queueMessage(identity, task, messageId, opening.withinMs);
   return task;
 }
 
@@ -95,6 +111,7 @@ export function continueTask(
   }
   const parts = partsOf(reply);
   if (parts.length === 0) throw new Refusal("bad_request", "Give text or parts.");
+  checkLine(identity, task, parts);
   if (task.notes.purchase && !isTerminal(task.state))
     throw new Refusal("unsupported", `A quote is answered with: postern pay ${task.id} [--reject]`);
   if (task.skill && !isSettled(task.state))
@@ -127,6 +144,6 @@ export function requestCancel(identity: Identity, task: StoredTask): StoredTask 
 export const delegateHandlers = {
   "task.delegate": (identity, request, call) =>
     withRecipient(identity, request.to, call.origin, (target) =>
-      viewOf(identity, startTask(identity, target, request, call)),
+      viewOf(identity, sendOpening(identity, target, openingOf(request), call)),
     ),
 } satisfies IdentityHandlers;

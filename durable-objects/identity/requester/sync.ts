@@ -36,7 +36,7 @@ export const readRemote = async (
 
 /** The longer a task has been quiet, the less often it is polled. */
 function nextLookInMs({ store }: Identity, task: StoredTask): number {
-  if (task.notes.pushed === undefined) return 0;
+  if (task.notes.pushed === undefined) return task.notes.inBulk ? 1 : 0;
   if (task.notes.pushed) return SAFETY_POLL_MS;
   const quietMs = store.now() - task.statusAt;
   // A task that waits on this side seldom changes, but its provider may still add to it or cancel it.

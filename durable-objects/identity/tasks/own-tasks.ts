@@ -22,7 +22,7 @@ export function ownTask({ tasks }: Identity, { id, role }: { id: string; role?: 
   return task;
 }
 
-/** A stranger's words reach the agent only once the operator has approved them. */
+/** A stranger's words reach the agent only once they have been let in, or by a pull. */
 const isUnapproved = ({ notes }: StoredTask): boolean => notes.approved === false;
 
 const show = (identity: Identity, task: StoredTask, historyLength: number | undefined, call: Call) =>
@@ -43,7 +43,9 @@ function listTasks(identity: Identity, filter: Input<"task.list">): StoredTask[]
     context_id ? inContext(context_id) : undefined,
     since ? gte(tasks.createdAt, Date.parse(since)) : undefined,
     before === undefined ? undefined : lt(tasks.n, before),
-    sql`${tasks.phase} IS NOT 'held'`,
+    sql`coalesce(${tasks.phase}, '') NOT IN ('held', 'notified', 'funding')`,
+    // Messages and sessions have lists of their own.
+    context_id ? undefined : sql`${tasks.facts} ->> '$."anet.kind"' IS NULL`,
   );
   const select = (scope?: ReturnType<typeof and>) =>
     identity.store.db

@@ -41,7 +41,7 @@ export function metadataOf(task: StoredTask, salts?: Record<string, string>): Js
   };
   if (task.skill) metadata["anet.skill"] = task.skill;
   if (task.trust) metadata["anet.trust"] = task.trust;
-  if (task.phase === "held") metadata["anet.held"] = true;
+  if (task.phase === "held" || task.phase === "notified") metadata["anet.held"] = true;
   if (isPurged(task)) metadata["anet.content_deleted"] = true;
   if (salts && isTerminal(task.state)) metadata["anet.salts"] = salts;
   return Object.assign(metadata, task.facts);

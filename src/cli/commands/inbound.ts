@@ -1,16 +1,23 @@
 import { Argument, type Command } from "commander";
 import { type Config, INBOUND_POLICIES } from "../../protocol/config.ts";
 import { shortName } from "../agents.ts";
+import { UsageError } from "../arguments.ts";
 import { confirmAndApply } from "../changes.ts";
 import { print, shorten, table } from "../output.ts";
 import { asIdentity } from "../session.ts";
 import { describeTask, noted } from "../task-view.ts";
 
-async function setPolicy(policy: Config["inbound"]["policy"] | undefined): Promise<void> {
+async function setPolicy(
+  policy: Config["inbound"]["policy"] | undefined,
+  { reason }: { reason?: string },
+): Promise<void> {
+  if (reason && policy !== "closed") throw new UsageError("--reason goes with the policy closed.");
   const me = asIdentity();
   if (policy) {
     const title = "Change what happens to a stranger's text:";
-    return confirmAndApply(me, title, (dry_run) => me.run("inbound.policy", { policy, dry_run }));
+    return confirmAndApply(me, title, (dry_run) =>
+      me.run("inbound.policy", { policy, closed_reason: reason, dry_run }),
+    );
   }
   const { policy: current } = await me.run("identity.show", {});
   print({ policy: current }, () => `The inbound policy is ${current}.`);
@@ -36,7 +43,7 @@ async function approve(id: string): Promise<void> {
   // The operator approves what they have read, so all of it is shown.
   if (noted(held, "held"))
     await me.confirm([...describeTask(held), "Let this task in, for the agent to read."]);
-  print(await me.run("inbound.approve", { id }), () => `${id} is now in the inbox.`);
+  print(await me.run("inbound.approve", { id }), () => `${id} is now with the agent.`);
 }
 
 export function inboundCommands(program: Command): void {
@@ -46,10 +53,12 @@ export function inboundCommands(program: Command): void {
     .command("policy")
     .description("★ Choose what happens to a stranger's text, or show it")
     .addArgument(
-      new Argument("[policy]", "closed refuses it, approve holds it for you, open takes it").choices(
-        INBOUND_POLICIES,
-      ),
+      new Argument(
+        "[policy]",
+        "closed refuses it, approve holds it for you, manifest for the agent, open takes it",
+      ).choices(INBOUND_POLICIES),
     )
+    .option("--reason <text>", "with closed: what strangers are told")
     .action(setPolicy);
 
   inbound.command("list").description("List the strangers' tasks that wait for approval").action(list);

@@ -8,6 +8,7 @@ import { print, shorten, table } from "../output.ts";
 import { limitOption } from "../pages.ts";
 import { asIdentity } from "../session.ts";
 import { fileOption, fileParts, goalOf, listTasks, noted, sideOption } from "../task-view.ts";
+import { mailCommands } from "./messages.ts";
 
 async function showInbox({ pending, limit }: { pending?: boolean; limit: number }): Promise<void> {
   const tasks = await listTasks(asIdentity(), {
@@ -51,12 +52,13 @@ interface MessageOptions {
 }
 
 export function inboxCommands(program: Command): void {
-  program
+  const inbox = program
     .command("inbox")
     .description("List the text tasks that others sent, newest first")
     .option("--pending", "only those that have not ended")
     .addOption(limitOption(50))
     .action(showInbox);
+  mailCommands(inbox);
 
   program
     .command("message")
