@@ -22,8 +22,11 @@ export const {
   quoteOf,
   Refusal,
   sessionStatusOf,
+  rotateKeys,
   stateOf,
   verifyKeyHistory,
+  verifyPeer,
   verifyReceipt,
+  verifyRecordProof,
   verifyTask,
 } = await load("client", "src/client/index.ts");
