@@ -3,6 +3,7 @@ import type { Env } from "../durable-objects/runtime/env.ts";
 import { Refusal } from "./protocol/refusal.ts";
 import { jsonRpc } from "./routes/a2a/json-rpc.ts";
 import { rest } from "./routes/a2a/rest.ts";
+import { anp } from "./routes/anp.ts";
 import { api } from "./routes/api.ts";
 import { callbacks } from "./routes/callbacks.ts";
 import { cards } from "./routes/cards.ts";
@@ -15,6 +16,7 @@ import type { App } from "./routes/request.ts";
 export { HubObject } from "../durable-objects/hub/object.ts";
 export { IdentityObject } from "../durable-objects/identity/object.ts";
 export { LedgerObject } from "../durable-objects/ledger/object.ts";
+export { VendorObject } from "../durable-objects/vendor/object.ts";
 
 const app = new Hono<App>()
   .get("/healthz", (context) => context.json(healthOf(context.env)))
@@ -25,6 +27,7 @@ const app = new Hono<App>()
   .route("/", callbacks)
   .route("/", mcp)
   .route("/", listen)
+  .route("/", anp)
   .notFound(() =>
     apiError(new Refusal("not_found", "Nothing is at this path. An identity is at /agents/<aid>/.")),
   )

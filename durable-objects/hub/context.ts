@@ -8,6 +8,7 @@ export interface HubJobs {
   tell: { aid: string; origin: string };
   mark: { id: string };
   upkeep: Record<string, never>;
+  syncVendor: { id: string; origin: string };
 }
 
 export type HubHandlers = Partial<Handlers<Hub, OperationOf<"hub">>>;

@@ -10,13 +10,14 @@ import { hubsHandlers, markOfficial } from "./hubs.ts";
 import { foundIdentity, identityHandlers } from "./identities.ts";
 import { joiningHandlers, tellStanding } from "./joining.ts";
 import { keepUp } from "./upkeep.ts";
+import { syncVendor, vendorListHandlers } from "./vendors.ts";
 
 const hub: Definition<Hub, OperationOf<"hub">, HubJobs> = {
   migrations,
   open: (runtime) => ({ ...runtime, vault: new Vault(runtime.env.POSTERN_NODE_SECRET) }),
   authenticate: (_hub, credential) => nodeWideCaller(credential),
-  handlers: { ...identityHandlers, ...joiningHandlers, ...hubsHandlers },
-  jobs: { found: foundIdentity, tell: tellStanding, mark: markOfficial, upkeep: keepUp },
+  handlers: { ...identityHandlers, ...joiningHandlers, ...hubsHandlers, ...vendorListHandlers },
+  jobs: { found: foundIdentity, tell: tellStanding, mark: markOfficial, upkeep: keepUp, syncVendor },
 };
 
 /** One for each node: its identities, its invites, and the hubs that its directory follows. */

@@ -1,6 +1,7 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 export * from "../runtime/schema.ts";
+export * from "./vendor-schema.ts";
 
 export const identities = sqliteTable("identities", {
   aid: text().primaryKey(),

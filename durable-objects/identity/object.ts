@@ -18,6 +18,8 @@ import { acceptListener, hearListener, listenHandlers, loseListener } from "./li
 import { listingHandlers, notePresence, sendListing } from "./listing.ts";
 import { holdFee } from "./messaging/fees.ts";
 import { messagingHandlers } from "./messaging/handlers.ts";
+import { mandateHandlers } from "./negotiation/mandates.ts";
+import { moveHandlers } from "./negotiation/moves.ts";
 import { buyingHandlers, payByItself } from "./payments/buying.ts";
 import { resumePaidCall } from "./payments/paid-calls.ts";
 import { lapseQuote } from "./payments/quotes.ts";
@@ -78,6 +80,8 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...messagingHandlers,
     ...pushHandlers,
     ...callbackHandlers,
+    ...mandateHandlers,
+    ...moveHandlers,
     ...buyingHandlers,
     ...walletHandlers,
     ...listenHandlers,

@@ -10,6 +10,7 @@ import type { Purchase, Sale } from "./payments/schema.ts";
 
 export * from "../runtime/schema.ts";
 export * from "./messaging/schema.ts";
+export * from "./negotiation/schema.ts";
 export * from "./payments/schema.ts";
 
 export const evidence = sqliteTable("evidence", {

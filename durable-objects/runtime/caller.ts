@@ -8,6 +8,7 @@ export type Credential =
   | { kind: "admin"; nonce: string }
   | { kind: "owner"; aid: string; key: string; nonce?: string }
   | { kind: "peer"; aid: string; keys: string; nonce?: string }
+  | { kind: "vendor"; key: string; nonce: string }
   | { kind: "bearer"; hash: string }
   | { kind: "callback"; taskId: string; token: string }
   | { kind: "anonymous"; address: string }

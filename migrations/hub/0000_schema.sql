@@ -46,3 +46,17 @@ CREATE TABLE `settings` (
 	`key` text PRIMARY KEY NOT NULL,
 	`value` text NOT NULL
 ) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `vendors` (
+	`n` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`fingerprint` text NOT NULL,
+	`public_key` text NOT NULL,
+	`details` text NOT NULL,
+	`status` text NOT NULL,
+	`counted_as` text NOT NULL,
+	`registered_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `vendors_id_unique` ON `vendors` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `vendors_fingerprint_unique` ON `vendors` (`fingerprint`);

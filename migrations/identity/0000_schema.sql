@@ -122,6 +122,26 @@ CREATE TABLE `unread` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `unread_task_unique` ON `unread` (`task`);--> statement-breakpoint
+CREATE TABLE `held_moves` (
+	`n` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`sealed` blob NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `held_moves_id_unique` ON `held_moves` (`id`);--> statement-breakpoint
+CREATE TABLE `mandates` (
+	`name` text PRIMARY KEY NOT NULL,
+	`handle_hash` text,
+	`sealed` blob NOT NULL
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `negotiations` (
+	`n` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`latest` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `negotiations_id_unique` ON `negotiations` (`id`);--> statement-breakpoint
 CREATE TABLE `ledgers` (
 	`origin` text PRIMARY KEY NOT NULL
 ) WITHOUT ROWID;

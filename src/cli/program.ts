@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { VERSION } from "../protocol/version.ts";
 import { globals } from "./arguments.ts";
+import { anpCommands } from "./commands/anp.ts";
 import { auditCommands } from "./commands/audit.ts";
 import { cardCommands } from "./commands/card.ts";
 import { configCommands } from "./commands/config.ts";
@@ -42,6 +43,7 @@ const AREAS: Record<string, ((program: Command) => void)[]> = {
   Money: [creditCommands, paymentCommands],
   Evidence: [auditCommands, verifyCommands],
   Agents: [mcpCommands, listenCommands],
+  Negotiation: [anpCommands],
 };
 
 export function createProgram(): Command {

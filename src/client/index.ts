@@ -1,5 +1,7 @@
 export type { Input, OperationName, Output, Request } from "../operations/index.ts";
 export type { Artifact, Message, Part, Task } from "../protocol/a2a.ts";
+export type { MandateEnvelope, Move, Offer, SessionLog } from "../protocol/anp/formats.ts";
+export { verifyLog } from "../protocol/anp/verify.ts";
 export { observedState } from "../protocol/capability-call.ts";
 export { ChainVerifier } from "../protocol/chain-verifier.ts";
 export { randomSecret as newPrivateKey } from "../protocol/crypto.ts";
@@ -12,6 +14,9 @@ export { Refusal, type RefusalCode } from "../protocol/refusal.ts";
 export { stateOf } from "../protocol/task-state.ts";
 export { quoteOf } from "../protocol/x402.ts";
 export { Agent, fetchCard } from "./agent.ts";
+export { signAcceptance } from "./anp/buyer.ts";
+export { VendorAgent } from "./anp/vendor-agent.ts";
+export { type SessionMemory, VendorSession } from "./anp/vendor-session.ts";
 export { health, type IdentityClient, identityClient, type NodeClient, nodeClient } from "./client.ts";
 export { anonymous, asAdmin, asOperator, barePeer, bearer, type Credentials } from "./credentials.ts";
 export { type NewIdentity, newIdentity } from "./identities.ts";

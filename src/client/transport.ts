@@ -11,6 +11,9 @@ export interface Exchange {
   signal?: AbortSignal;
 }
 
+export const noAnswer = ({ origin }: URL, { cause, message }: Error): Refusal =>
+  new Refusal("unavailable", `No answer from ${origin}: ${cause instanceof Error ? cause.message : message}`);
+
 /** One JSON request. What is not a JSON object from a node, or no answer at all, is refused as `unavailable`. */
 export async function exchange({ method, credentials, json, headers, signal, ...target }: Exchange) {
   const url = new URL(target.url);
@@ -28,11 +31,7 @@ export async function exchange({ method, credentials, json, headers, signal, ...
     });
     text = await response.text();
   } catch (error) {
-    const { cause, message } = error as Error;
-    throw new Refusal(
-      "unavailable",
-      `No answer from ${url.origin}: ${cause instanceof Error ? cause.message : message}`,
-    );
+    throw noAnswer(url, error as Error);
   }
   const answer = response.headers.get("content-type")?.includes("json")
     ? (JSON.parse(text) as unknown)

@@ -84,6 +84,16 @@ A new identity takes no tasks. Its operator opens it, on their own terminal:
 | \`postern inbound approve TASK\` | One of those is let in. |
 | \`postern inbound policy open\` | Anyone may send text. |
 
+## Negotiating with a vendor
+
+A vendor that the operator has invited shows up as a task whose data names an \`anp_session\`, and again each
+time it moves. \`list_negotiations\` lists the sessions, and \`read_negotiation\` has the events; pass \`after\` to
+read only what is new. Event 2 says what you may discuss and disclose. Answer with \`negotiate\`, not
+\`reply_task\`: a \`message\`, a \`counter_offer\` or a \`decline\`.
+
+- You cannot accept, so never write that you do. When an offer is good, tell your user: \`postern anp accept SESSION\`.
+- What would disclose a private term or figure is held for the operator. Do not reword it to get it through.
+
 ## When something is wrong
 
 \`node_status\` shows whether the node answers, and \`audit\` what it has recorded. If the node is down, your user

@@ -1,6 +1,8 @@
 // What every tool that returns one task shares.
+
 import * as z from "zod";
 import { identifier, jsonObject, type Message, type Task, taskStatus } from "../protocol/a2a.ts";
+import { isVendorPeer } from "../protocol/anp/negotiation.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import { isSettled, isTerminal, stateOf } from "../protocol/task-state.ts";
 import type { Pieces } from "./tool.ts";
@@ -46,6 +48,8 @@ function adviceOn(task: Task): string | undefined {
   const metadata = task.metadata ?? {};
   if (metadata["anet.role"] === "provider") {
     if (metadata["anet.held"]) return "Only the operator can read it or let it in.";
+    if (isVendorPeer(String(metadata["anet.peer_aid"])))
+      return isSettled(state) ? undefined : "Read it with read_negotiation, and answer with negotiate.";
     return isSettled(state) || metadata["anet.skill"] ? undefined : "Answer it with reply_task.";
   }
   if (!isSettled(state)) return "Not finished yet. Call wait_task with this id; do not send the task again.";

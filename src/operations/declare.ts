@@ -3,12 +3,14 @@ import type { Task } from "../protocol/a2a.ts";
 import { AID_PATTERN, NAME_PATTERN } from "../protocol/ids.ts";
 
 /** `node` is the node's own code; no request can claim it. */
-export type Role = "admin" | "operator" | "agent" | "peer" | "guest" | "anonymous" | "service" | "node";
+export type Role =
+  "admin" | "operator" | "agent" | "peer" | "guest" | "anonymous" | "service" | "vendor" | "node";
 
 /** Who passes for each least role. The admin runs the node, but operates only identities that it owns. */
 const ADMITS = {
   node: ["node"],
   service: ["service"],
+  vendor: ["vendor"],
   admin: ["admin"],
   operator: ["operator"],
   agent: ["agent", "operator"],
@@ -54,5 +56,6 @@ export const instant = z.iso.datetime({ offset: true });
 export const dryRun = z.boolean().default(false).describe("Only say what would change");
 export const pageSize = (fallback: number, most: number) => z.int().min(1).max(most).default(fallback);
 
-/** The node's own operations, and a service's callback, have no path in the API. */
-export const isOnApi = ({ role }: Declaration): boolean => role !== "node" && role !== "service";
+/** The node's own operations, a service's callback and an ANP vendor's requests have no path in the API. */
+export const isOnApi = ({ role }: Declaration): boolean =>
+  role !== "node" && role !== "service" && role !== "vendor";

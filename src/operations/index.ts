@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { a2aOperations } from "./a2a.ts";
 import { accessOperations } from "./access.ts";
+import { buyerOperations, vendorListOperations } from "./anp.ts";
 import { approvalOperations } from "./approvals.ts";
 import { arrivalOperations } from "./arrivals.ts";
 import { auditOperations } from "./audit.ts";
@@ -19,12 +20,14 @@ import { paymentOperations } from "./payments.ts";
 import { proofOperations } from "./proofs.ts";
 import { rotationOperations } from "./rotation.ts";
 import { taskOperations } from "./tasks.ts";
+import { vendorOperations } from "./vendor.ts";
 
 /** Every operation, under the object that runs it. The directory's run in the Worker. */
 export const operations = {
   directory: directoryOperations,
-  hub: { ...hubOperations, ...hubsOperations, ...joiningOperations },
+  hub: { ...hubOperations, ...hubsOperations, ...joiningOperations, ...vendorListOperations },
   ledger: ledgerOperations,
+  vendor: vendorOperations,
   identity: {
     ...identityOperations,
     ...listingOperations,
@@ -39,13 +42,18 @@ export const operations = {
     ...arrivalOperations,
     ...messagingOperations,
     ...paymentOperations,
+    ...buyerOperations,
     ...a2aOperations,
     ...listenOperations,
   },
 };
 
 type Operations = typeof operations;
-type Everything = Operations["directory"] & Operations["hub"] & Operations["ledger"] & Operations["identity"];
+type Everything = Operations["directory"] &
+  Operations["hub"] &
+  Operations["vendor"] &
+  Operations["ledger"] &
+  Operations["identity"];
 
 export type ObjectKind = keyof Operations;
 export type OperationOf<Kind extends ObjectKind> = keyof Operations[Kind] & OperationName;

@@ -40,6 +40,7 @@ export const A2A_ERRORS: Record<RefusalCode, A2aError> = {
   too_large: error(-32600, 413, "INVALID_ARGUMENT", "REQUEST_TOO_LARGE"),
   forbidden: error(-32000, 403, "PERMISSION_DENIED", "PERMISSION_DENIED"),
   unauthorized: error(-32000, 401, "UNAUTHENTICATED", "UNAUTHENTICATED"),
+  rate_limited: error(-32000, 429, "RESOURCE_EXHAUSTED", "RATE_LIMITED"),
   unknown_agent: error(-32000, 404, "NOT_FOUND", "UNKNOWN_AGENT"),
 };
 

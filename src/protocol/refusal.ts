@@ -16,6 +16,7 @@ export const REFUSAL_STATUS = {
   task_not_cancelable: 409,
   too_large: 413,
   unsupported_media_type: 415,
+  rate_limited: 429,
   internal: 500,
   bad_answer: 502,
   unavailable: 503,

@@ -19,16 +19,30 @@ export interface RequestFacts {
   body: string | Uint8Array;
 }
 
-interface Claim {
+export interface Claim {
   role: string;
   agent: string;
   timestamp: string;
   nonce: string;
 }
 
-const signedText = (claim: Claim, request: RequestFacts): string =>
-  `POSTERN/1\n${claim.role}\n${claim.agent}\n${request.method}\n${request.url}\n` +
-  `${claim.timestamp}\n${claim.nonce}\n${sha256(request.body)}`;
+/** How one protocol spells a signed request. */
+export interface Profile {
+  headerPrefix: string;
+  nonce: RegExp;
+  /** In milliseconds; NaN for a timestamp of another form. */
+  timeOf(timestamp: string): number;
+  signedText(claim: Claim, request: RequestFacts): string;
+}
+
+const POSTERN: Profile = {
+  headerPrefix: "x-postern-",
+  nonce: /^[\w-]{16,64}$/,
+  timeOf: (timestamp) => (/^\d{1,12}$/.test(timestamp) ? Number(timestamp) * SECOND_MS : Number.NaN),
+  signedText: (claim, request) =>
+    `POSTERN/1\n${claim.role}\n${claim.agent}\n${request.method}\n${request.url}\n` +
+    `${claim.timestamp}\n${claim.nonce}\n${sha256(request.body)}`,
+};
 
 export function signRequest(
   who: SigningIdentity,
@@ -44,7 +58,7 @@ export function signRequest(
     "x-postern-timestamp": claim.timestamp,
     "x-postern-nonce": claim.nonce,
     "x-postern-keys": who.role === "peer" ? who.history.encoded : who.signer.publicKey,
-    [SIGNATURE_HEADER]: who.signer.sign(signedText(claim, request)),
+    [SIGNATURE_HEADER]: who.signer.sign(POSTERN.signedText(claim, request)),
   };
 }
 
@@ -55,29 +69,39 @@ export type SignedBy = { nonce: string } & (
   | { role: "peer"; aid: string; keys: string }
 );
 
+export type HeaderReader = (name: string) => string | null | undefined;
+
 /** `urls` are the addresses under which the receiver may have been called. */
-export function verifyRequest(
-  header: (name: string) => string | null | undefined,
-  request: Omit<RequestFacts, "url"> & { urls: string[] },
+export type ReceivedRequest = Omit<RequestFacts, "url"> & { urls: string[] };
+
+/** The one verifier. `signerOf` names the key that must have signed, and whom that proves. */
+export function verifySigned<Who>(
+  profile: Profile,
+  header: HeaderReader,
+  request: ReceivedRequest,
   now: number,
-): SignedBy {
-  const read = (name: string) => header(`x-postern-${name}`) ?? "";
+  signerOf: (claim: Claim) => { signedBy: Who; key: string },
+): Who {
+  const read = (name: string) => header(profile.headerPrefix + name) ?? "";
   const claim = {
     role: read("role"),
     agent: read("agent"),
     timestamp: read("timestamp"),
     nonce: read("nonce"),
   };
-  const fresh =
-    /^\d{1,12}$/.test(claim.timestamp) && Math.abs(Number(claim.timestamp) * SECOND_MS - now) <= MAX_SKEW_MS;
-  if (!fresh || !/^[\w-]{16,64}$/.test(claim.nonce)) throw unauthorized();
+  const fresh = Math.abs(profile.timeOf(claim.timestamp) - now) <= MAX_SKEW_MS;
+  if (!fresh || !profile.nonce.test(claim.nonce)) throw unauthorized();
 
-  const { signedBy, key } = identify(claim, read("keys"));
+  const { signedBy, key } = signerOf(claim);
   const signature = read("signature");
-  const holdsFor = (url: string) => verifySignature(key, signedText(claim, { ...request, url }), signature);
+  const holdsFor = (url: string) =>
+    verifySignature(key, profile.signedText(claim, { ...request, url }), signature);
   if (!request.urls.some(holdsFor)) throw unauthorized();
   return signedBy;
 }
+
+export const verifyRequest = (header: HeaderReader, request: ReceivedRequest, now: number): SignedBy =>
+  verifySigned(POSTERN, header, request, now, (claim) => identify(claim, header("x-postern-keys") ?? ""));
 
 function identify({ role, agent: aid, nonce }: Claim, keys: string): { signedBy: SignedBy; key: string } {
   if (role === "admin") return { signedBy: { role, key: keys, nonce }, key: keys };

@@ -24,6 +24,8 @@ interface Build {
   entry?: string;
   /** `sql` and `evict` need this; a benchmark turns it off, since it wraps every object. */
   inspectable?: boolean;
+  /** Changes the bundle before it runs, for a test that counts calls inside it. */
+  patch?(script: string): string;
 }
 
 export interface TestIdentity extends IdentityClient {
@@ -93,7 +95,7 @@ export class TestNode {
     bundles.set(entry, bundled);
     this.#running = await startLocalNode({
       root: ROOT,
-      script: await bundled,
+      script: this.#build.patch?.(await bundled) ?? (await bundled),
       stateDir: this.stateDir,
       port: this.origin ? Number(new URL(this.origin).port) : 0,
       variables: this.variables,

@@ -1,3 +1,4 @@
+import { isVendorPeer } from "../../../src/protocol/anp/negotiation.ts";
 import { randomId } from "../../../src/protocol/crypto.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { partsOf, type Reply, type WebhookReply } from "../../../src/protocol/reply.ts";
@@ -32,6 +33,12 @@ export function replyByHand(
   messageId?: string,
 ): StoredTask {
   if (task.skill) throw new Refusal("unsupported", "A capability call is answered by its service.");
+  if (isVendorPeer(task.peer)) {
+    throw new Refusal(
+      "unsupported",
+      "The vendor reads only the negotiation. Answer with: postern anp message --buyer",
+    );
+  }
   if (task.phase === "held") {
     throw new Refusal("forbidden", `The task waits for the operator: postern inbound approve ${task.id}`);
   }

@@ -1,6 +1,7 @@
 import type { Tool } from "../tool.ts";
 import { agentTools } from "./agents.ts";
 import { inboundTools } from "./inbound.ts";
+import { negotiationTools } from "./negotiation.ts";
 import { nodeTools } from "./node.ts";
 import { paymentTools } from "./payments.ts";
 import { readingTools } from "./reading.ts";
@@ -13,5 +14,6 @@ export const tools: Record<string, Tool> = {
   ...readingTools,
   ...paymentTools,
   ...inboundTools,
+  ...negotiationTools,
   ...nodeTools,
 };
