@@ -123,11 +123,11 @@ function bundlePath(name) {
   return join(cache, digest(root), name, `${digest(stamps.join())}.cjs`);
 }
 
-/** These find binaries, scripts or modules beside themselves, so they stay where they are and load on first use. */
+/** These find files beside themselves, or are large and seldom needed, so they stay where they are and load on first use. */
 const leaveInPlace = {
   name: "leave-in-place",
   setup: (build) =>
-    build.onResolve({ filter: /^(esbuild|miniflare|jsonc-parser)$/ }, ({ path }) => ({
+    build.onResolve({ filter: /^(esbuild|miniflare|jsonc-parser|ws|@a2a-js\/sdk(\/.+)?)$/ }, ({ path }) => ({
       path: require.resolve(path),
       external: true,
     })),

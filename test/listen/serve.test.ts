@@ -45,7 +45,7 @@ test("the example services, in Python and TypeScript, are called over their Unix
   });
   const provider = await bed.provider();
   const { agent, aid } = await peerOf(provider, "allow");
-  expect(await provider.asOperator("config", "apply", file).exited).toBe(0);
+  await provider.asOperator("config", "apply", file).says(`listen --serve ${file}`);
   expect(outcomeOf(await agent.call("text.words", {}))).toBe("rejected UNAVAILABLE unavailable");
   await provider.listen("--serve", file);
   expect(outcomeOf(await agent.call("text.words", {}))).toBe("rejected UNAVAILABLE unavailable");

@@ -5,7 +5,9 @@ import type { Command } from "commander";
 import { jsonObject } from "../../protocol/a2a.ts";
 import { tokenFilesOf } from "../../protocol/config-rules.ts";
 import type { JsonObject } from "../../protocol/json.ts";
+import { isLocalService, parseUnixUrl } from "../../protocol/local-service.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { isLoopback } from "../../protocol/url-guard.ts";
 import { fullName } from "../agents.ts";
 import { UsageError } from "../arguments.ts";
 import { confirmAndApply } from "../changes.ts";
@@ -22,6 +24,17 @@ function apply(me: IdentitySession, config: JsonObject, tokenFiles: string[], fo
   );
 }
 
+async function adviseListener(me: IdentitySession, path: string): Promise<void> {
+  const { capabilities } = (await me.run("config.show", {})).modules.service;
+  const needsListener = (url: string) =>
+    isLoopback(new URL(me.node)) ? parseUnixUrl(url) : isLocalService(url);
+  const local = capabilities.filter(({ url }) => needsListener(url)).map(({ id }) => id);
+  if (local.length > 0)
+    hint(
+      `To serve ${local.join(", ")}, keep this running: ${me.command(`listen --serve ${shellWord(path)}`)}`,
+    );
+}
+
 async function applyFile(path: string): Promise<void> {
   const me = asIdentity();
   const config = readJson(path, jsonObject);
@@ -34,6 +47,7 @@ async function applyFile(path: string): Promise<void> {
     hint(`There is no ${tokenPath(file, folder)} here, so the node keeps the token it has.`);
   const toRead = named.filter((file) => !kept.includes(file));
   await apply(me, config, toRead, folder);
+  await adviseListener(me, path);
 }
 
 async function edit(): Promise<void> {
