@@ -10,7 +10,7 @@ import { echoProvider } from "../our-node.ts";
 import { startProcess } from "../processes.ts";
 
 const ROUNDS = 5;
-const SHAPE = { connections: 32, calls: 2000 };
+const SHAPE = { connections: 32, calls: 1000 };
 
 export default {
   description: "paid calls a second (quote, payment, hold, call, capture), beside free ones",
