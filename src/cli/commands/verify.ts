@@ -153,7 +153,7 @@ async function checkProof(path: string, hub: string | undefined): Promise<void> 
 export function verifyCommands(program: Command): void {
   program
     .command("verify")
-    .description("Check a chain, a receipt or a proof offline, or hold a provider to its receipts")
+    .description("Check a chain, receipt or proof offline, or a provider's past")
     .option("--chain <dir>", "a folder from audit --export")
     .option(
       "--head <id>",
