@@ -8,6 +8,7 @@ import { api } from "./routes/api.ts";
 import { callbacks } from "./routes/callbacks.ts";
 import { cards } from "./routes/cards.ts";
 import { apiError } from "./routes/errors.ts";
+import { files } from "./routes/files.ts";
 import { listen } from "./routes/listen.ts";
 import { mcp } from "./routes/mcp.ts";
 import { healthOf, misconfiguration } from "./routes/readiness.ts";
@@ -25,6 +26,7 @@ const app = new Hono<App>()
   .route("/", jsonRpc)
   .route("/", rest)
   .route("/", callbacks)
+  .route("/", files)
   .route("/", mcp)
   .route("/", listen)
   .route("/", anp)

@@ -35,6 +35,8 @@ export interface IdentityJobs {
   endHold: HoldEnding;
   fee: { task: number; destination: Destination };
   pay: { task: number };
+  copyFile: { id: string; origin: string };
+  dropFile: { id: string };
   purge: Record<string, never>;
   listen: Record<string, never>;
 }

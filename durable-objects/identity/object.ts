@@ -12,6 +12,9 @@ import { auditHandlers } from "./audit.ts";
 import { authenticate } from "./authenticate.ts";
 import { configHandlers } from "./configure.ts";
 import { type Identity, type IdentityJobs, openIdentity } from "./context.ts";
+import { dropExpiredFile } from "./files/catalog.ts";
+import { copyFile } from "./files/copies.ts";
+import { fileHandlers } from "./files/handlers.ts";
 import { lookAgain } from "./listen/deliver.ts";
 import { listenerOn } from "./listen/listeners.ts";
 import { acceptListener, hearListener, listenHandlers, loseListener } from "./listen/socket.ts";
@@ -85,6 +88,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...buyingHandlers,
     ...walletHandlers,
     ...listenHandlers,
+    ...fileHandlers,
   },
   jobs: {
     list: sendListing,
@@ -103,6 +107,8 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     endHold,
     fee: holdFee,
     pay: payByItself,
+    copyFile,
+    dropFile: dropExpiredFile,
     purge: purgeContent,
     listen: lookAgain,
   },

@@ -9,6 +9,7 @@ import { bytes } from "../runtime/statements.ts";
 import type { Purchase, Sale } from "./payments/schema.ts";
 
 export * from "../runtime/schema.ts";
+export * from "./files/schema.ts";
 export * from "./messaging/schema.ts";
 export * from "./negotiation/schema.ts";
 export * from "./payments/schema.ts";
@@ -80,6 +81,8 @@ export interface TaskNotes {
   /** How often an idempotent call has been tried, once it has been retried. */
   tries?: number;
   lateResult?: boolean;
+  /** Files were stored for its service, and go when it ends. */
+  callFiles?: boolean;
   sale?: Sale;
   /** How many replies `auto_reply` has been asked for, where they are capped. */
   autoReplies?: number;

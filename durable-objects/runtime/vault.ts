@@ -18,18 +18,24 @@ export class Vault {
     this.#tagKey = derive("postern-tag");
   }
 
-  seal(place: string, value: unknown): Uint8Array {
+  sealBytes(place: string, bytes: Uint8Array): Uint8Array {
     const iv = randomBytes(IV_BYTES);
     const cipher = createCipheriv(CIPHER, this.#cipherKey, iv).setAAD(toBytes(place));
-    return concat([iv, cipher.update(toBytes(JSON.stringify(value))), cipher.final(), cipher.getAuthTag()]);
+    return concat([iv, cipher.update(bytes), cipher.final(), cipher.getAuthTag()]);
+  }
+
+  openBytes(place: string, sealed: Uint8Array): Uint8Array {
+    const decipher = createDecipheriv(CIPHER, this.#cipherKey, sealed.subarray(0, IV_BYTES));
+    decipher.setAAD(toBytes(place)).setAuthTag(sealed.subarray(-TAG_BYTES));
+    return concat([decipher.update(sealed.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]);
+  }
+
+  seal(place: string, value: unknown): Uint8Array {
+    return this.sealBytes(place, toBytes(JSON.stringify(value)));
   }
 
   open<Value>(place: string, sealed: Uint8Array): Value {
-    const decipher = createDecipheriv(CIPHER, this.#cipherKey, sealed.subarray(0, IV_BYTES));
-    decipher.setAAD(toBytes(place)).setAuthTag(sealed.subarray(-TAG_BYTES));
-    return JSON.parse(
-      toText(concat([decipher.update(sealed.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()])),
-    );
+    return JSON.parse(toText(this.openBytes(place, sealed)));
   }
 
   /** The same, for a value kept inside JSON. */

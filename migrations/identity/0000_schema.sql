@@ -116,6 +116,31 @@ CREATE TABLE `settings` (
 	`value` text NOT NULL
 ) WITHOUT ROWID;
 --> statement-breakpoint
+CREATE TABLE `file_chunks` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`sealed` blob NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `file_uses` (
+	`task` integer NOT NULL,
+	`file` integer NOT NULL,
+	PRIMARY KEY(`task`, `file`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE INDEX `file_uses_by_file` ON `file_uses` (`file`);--> statement-breakpoint
+CREATE TABLE `files` (
+	`n` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`fingerprint` text NOT NULL,
+	`pool` text NOT NULL,
+	`state` text NOT NULL,
+	`size` integer NOT NULL,
+	`expires_at` integer NOT NULL,
+	`sealed` blob NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `files_id_unique` ON `files` (`id`);--> statement-breakpoint
+CREATE INDEX `files_by_fingerprint` ON `files` (`fingerprint`);--> statement-breakpoint
 CREATE TABLE `unread` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`task` integer NOT NULL

@@ -50,7 +50,11 @@ export const readBytes = (path: string, maxBytes = 2 * MIB): Buffer =>
     let size = 0;
     for (const chunk of chunksOf(path)) {
       size += chunk.length;
-      if (size > maxBytes) throw new Refusal("too_large", `is over the limit of ${maxBytes / KIB} KiB.`);
+      if (size > maxBytes)
+        throw new Refusal(
+          "too_large",
+          `is over the limit of ${maxBytes % MIB ? `${maxBytes / KIB} KiB` : `${maxBytes / MIB} MiB`}.`,
+        );
       chunks.push(chunk);
     }
     return Buffer.concat(chunks);

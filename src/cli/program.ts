@@ -3,6 +3,7 @@ import { VERSION } from "../protocol/version.ts";
 import { globals } from "./arguments.ts";
 import { anpCommands } from "./commands/anp.ts";
 import { auditCommands } from "./commands/audit.ts";
+import { blobCommands } from "./commands/blob.ts";
 import { cardCommands } from "./commands/card.ts";
 import { configCommands } from "./commands/config.ts";
 import { creditCommands } from "./commands/credits.ts";
@@ -38,7 +39,7 @@ const AREAS: Record<string, ((program: Command) => void)[]> = {
   Config: [configCommands, retentionCommands],
   Find: [findCommands, cardCommands, hubCommands],
   Tasks: [delegateCommands, inboxCommands, taskCommands],
-  Messages: [messageCommands, notifyCommands, sessionCommands],
+  Messages: [messageCommands, notifyCommands, sessionCommands, blobCommands],
   Inbound: [peerCommands, inboundCommands],
   Money: [creditCommands, paymentCommands],
   Evidence: [auditCommands, verifyCommands],

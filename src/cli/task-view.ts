@@ -1,36 +1,19 @@
 // What the task commands share: reading tasks, and showing them to people.
 
-import { basename } from "node:path";
 import { Option } from "commander";
 import type { Request } from "../operations/index.ts";
 import { type Message, type Part, type Task, textOf } from "../protocol/a2a.ts";
 import { credits } from "../protocol/authorization.ts";
-import { KIB } from "../protocol/bytes.ts";
 import { observedState } from "../protocol/capability-call.ts";
 import { TEXT_SKILL } from "../protocol/card.ts";
 import { isSettled, isTerminal, stateOf, TASK_ROLES } from "../protocol/task-state.ts";
 import { progressIn, quoteOf, X402 } from "../protocol/x402.ts";
 import { fullName } from "./agents.ts";
-import { readBytes } from "./files.ts";
 import { fields, hint, oneLine, print, quoted, shellWord } from "./output.ts";
 import { newest } from "./pages.ts";
 import type { IdentitySession } from "./session.ts";
 
-/** In base64, this much still fits a request of 2 MiB. */
-const MAX_FILE_BYTES = 1500 * KIB;
 const TASKS_PER_PAGE = 200;
-
-export const fileOption = (): Option =>
-  new Option("--file <path>", "attach a file; may be repeated").argParser((path, earlier: string[] = []) => [
-    ...earlier,
-    path,
-  ]);
-
-export const fileParts = (paths: string[] | undefined): Part[] | undefined =>
-  paths?.map((path) => ({
-    raw: readBytes(path, MAX_FILE_BYTES).toString("base64"),
-    filename: basename(path),
-  }));
 
 export const sideOption = (): Option =>
   new Option("--role <role>", "your side of a task that you sent to yourself").choices(TASK_ROLES);

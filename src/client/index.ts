@@ -19,6 +19,7 @@ export { VendorAgent } from "./anp/vendor-agent.ts";
 export { type SessionMemory, VendorSession } from "./anp/vendor-session.ts";
 export { health, type IdentityClient, identityClient, type NodeClient, nodeClient } from "./client.ts";
 export { anonymous, asAdmin, asOperator, barePeer, bearer, type Credentials } from "./credentials.ts";
+export { type FetchOptions, type FileSource, fetchPart, uploadPart } from "./files.ts";
 export { type NewIdentity, newIdentity } from "./identities.ts";
 export { rotateKeys } from "./rotation.ts";
 export { followSession } from "./sessions.ts";

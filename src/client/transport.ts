@@ -1,4 +1,4 @@
-import { isObject } from "../protocol/json.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import type { Credentials } from "./credentials.ts";
 
@@ -14,21 +14,12 @@ export interface Exchange {
 export const noAnswer = ({ origin }: URL, { cause, message }: Error): Refusal =>
   new Refusal("unavailable", `No answer from ${origin}: ${cause instanceof Error ? cause.message : message}`);
 
-/** One JSON request. What is not a JSON object from a node, or no answer at all, is refused as `unavailable`. */
-export async function exchange({ method, credentials, json, headers, signal, ...target }: Exchange) {
-  const url = new URL(target.url);
-  const body = json === undefined ? undefined : JSON.stringify(json);
-  const proof = credentials({ method, url: url.href, body: body ?? "" });
+/** What is not a JSON object from a node, or no answer at all, is refused as `unavailable`. */
+export async function answerOf(url: URL, sending: Promise<Response>) {
   let response: Response;
   let text: string;
   try {
-    response = await fetch(url, {
-      method,
-      body,
-      headers: { "content-type": "application/json", ...headers, ...proof },
-      redirect: "manual",
-      signal,
-    });
+    response = await sending;
     text = await response.text();
   } catch (error) {
     throw noAnswer(url, error as Error);
@@ -45,10 +36,23 @@ export async function exchange({ method, credentials, json, headers, signal, ...
   return { status: response.status, answer };
 }
 
+/** One JSON request. */
+export async function exchange({ method, credentials, json, headers, signal, ...target }: Exchange) {
+  const url = new URL(target.url);
+  const body = json === undefined ? undefined : JSON.stringify(json);
+  const proof = credentials({ method, url: url.href, body: body ?? "" });
+  const sent = { "content-type": "application/json", ...headers, ...proof };
+  return answerOf(url, fetch(url, { method, body, headers: sent, redirect: "manual", signal }));
+}
+
+export function refusalIn(status: number, answer: JsonObject): Refusal {
+  const { code = "unavailable", message = `HTTP ${status}` } = (answer.error ?? {}) as Partial<Refusal>;
+  return new Refusal(code, message);
+}
+
 /** The body of a successful answer in the API's own format, or the refusal that it carries. */
 export async function request<Answer>(call: Exchange): Promise<Answer> {
   const { status, answer } = await exchange(call);
   if (status < 300) return answer as Answer;
-  const { code = "unavailable", message = `HTTP ${status}` } = (answer.error ?? {}) as Partial<Refusal>;
-  throw new Refusal(code, message);
+  throw refusalIn(status, answer);
 }

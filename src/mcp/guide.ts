@@ -30,6 +30,7 @@ operator is your user. The node keeps its tasks while you are away, and runs no 
    the \`task_id\`. \`cancel_task\` asks it to stop.
 
 \`get_task\` reads a task again, and \`list_tasks\` finds one that you lost, by \`context_id\`, \`role\` or \`state\`.
+\`list_files\` gives links to a task's files, which outlast the sender's if \`held\` is \`stored\`.
 A \`message_id\` makes a retry safe: the same id to the same agent returns the first task and sends nothing.
 So make it random, and never derive it from the text or the date.
 

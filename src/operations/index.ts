@@ -8,6 +8,7 @@ import { auditOperations } from "./audit.ts";
 import { configOperations } from "./config.ts";
 import type { Declaration } from "./declare.ts";
 import { directoryOperations } from "./directory.ts";
+import { fileOperations } from "./files.ts";
 import { hubOperations } from "./hub.ts";
 import { hubsOperations } from "./hubs.ts";
 import { identityOperations } from "./identity.ts";
@@ -43,6 +44,7 @@ export const operations = {
     ...messagingOperations,
     ...paymentOperations,
     ...buyerOperations,
+    ...fileOperations,
     ...a2aOperations,
     ...listenOperations,
   },

@@ -1,7 +1,9 @@
 // The identity's own view of its tasks, in both roles.
+
 import * as z from "zod";
 import { identifier, jsonObject, task } from "../protocol/a2a.ts";
 import { skillId } from "../protocol/config.ts";
+import { isFilePart } from "../protocol/files.ts";
 import { content, reply } from "../protocol/reply.ts";
 import { isSettled, STATES, stateOf, stateSeqOf, TASK_ROLES } from "../protocol/task-state.ts";
 import { DAY_MS, SECOND_MS } from "../protocol/time.ts";
@@ -47,8 +49,8 @@ export const taskOperations = {
       })
       .refine(
         ({ text, parts, capability, args }) =>
-          capability ? !text && !parts : !args && Boolean(text || parts),
-        "Give either text or parts, or a capability with its args.",
+          capability ? !text && (parts ?? []).every(isFilePart) : !args && Boolean(text || parts),
+        "Give either text or parts, or a capability with its args and any file parts.",
       ),
     output: task,
     wait: ({ capability, wait_ms }) => ({

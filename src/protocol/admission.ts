@@ -1,13 +1,15 @@
 // The one decision on every way in. It reads its facts and changes nothing.
 
+import type { Part } from "./a2a.ts";
 import { byteLength, KIB } from "./bytes.ts";
 import type { CapabilityCall } from "./capability-call.ts";
 import type { Config, PublicCapability } from "./config.ts";
+import { callFilesProblem, inlineBytesIn, STRANGERS_INLINE_BYTES_PER_DAY } from "./files.ts";
 import type { ArgsCheck } from "./input-schema.ts";
 import { isObject } from "./json.ts";
 import { feeOf, type Post, type PostKind } from "./post.ts";
 import { dayWaitMs, minuteWaitMs, type Tally } from "./tally.ts";
-import { SECOND_MS } from "./time.ts";
+import { DAY_MS, SECOND_MS } from "./time.ts";
 
 export const PEER_LISTS = ["allow", "trust", "deny"] as const;
 export type PeerList = (typeof PEER_LISTS)[number];
@@ -47,11 +49,15 @@ export interface Usage {
   inflight(skill: string): { all: number; caller: number };
   /** Listed senders and strangers are counted apart, so that strangers cannot crowd the others out. */
   waiting(at: Destination, listed: boolean): { all: number; caller: number };
+  /** Of the files that unlisted callers have sent inline today. */
+  inlineBytes(): number;
 }
 
 export interface Door {
   inbound: Config["inbound"];
-  capability(skill: string): { limits?: PublicCapability; checkArgs?: ArgsCheck } | undefined;
+  capability(
+    skill: string,
+  ): { limits?: PublicCapability; checkArgs?: ArgsCheck; accepts_files?: boolean } | undefined;
 }
 
 export interface Arrival {
@@ -60,6 +66,8 @@ export interface Arrival {
   call: CapabilityCall | undefined;
   /** Undefined for a task. */
   post?: Post;
+  /** Its file parts, if it has any. */
+  files?: Part[];
   /** The text continues a task that was let in, or a live session. */
   approved?: boolean;
   /** A priced call arrives twice: its quote uses quota but no slot, and its payment a slot but no quota. */
@@ -91,6 +99,9 @@ export function admit(door: Door, arrival: Arrival, usage: Usage): Decision {
     : admitText(door, arrival, usage);
   if (decision.verdict === "refuse" || isListed(arrival.standing) || arrival.step === "payment")
     return decision;
+  const inline = arrival.files ? inlineBytesIn(arrival.files) : 0;
+  if (inline > 0 && usage.inlineBytes() + inline > STRANGERS_INLINE_BYTES_PER_DAY)
+    return refuse("busy", { retryAfterMs: DAY_MS - (arrival.now % DAY_MS) });
   return (
     refuseFor(dayWaitMs(usage.strangers(), door.inbound.strangers_per_day, arrival.now), "busy") ?? decision
   );
@@ -133,6 +144,8 @@ function admitCall(door: Door, arrival: Arrival, call: CapabilityCall, usage: Us
   // One exit for hidden and absent capabilities, so that a stranger cannot tell them apart.
   if (!served) return refuse(listed ? "capability_not_served" : "not_accepting");
 
+  const detail = arrival.files && callFilesProblem(arrival.files, capability?.accepts_files);
+  if (detail) return refuse("bad_request", { detail });
   const refused =
     refuseArgs(call.args, capability?.checkArgs, limits?.max_args_bytes) ??
     (limits && exceededLimit(limits, call, usage, arrival));

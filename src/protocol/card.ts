@@ -85,13 +85,13 @@ function withoutEmpty(value: unknown): unknown {
 }
 
 function skillsOf({ capabilities, profile, takesText }: CardFacts): JsonObject[] {
-  const skills = capabilities.map(({ id, name, description, tags, examples }) => ({
+  const skills = capabilities.map(({ id, name, description, tags, examples, accepts_files }) => ({
     id,
     name: name ?? id,
     description: description ?? name ?? id,
     tags: tags.length > 0 ? tags : [id],
     examples,
-    inputModes: ["application/json"],
+    inputModes: accepts_files ? ["application/json", "*/*"] : ["application/json"],
     outputModes: ["application/json"],
   }));
   if (!takesText && skills.length > 0) return skills;

@@ -43,10 +43,6 @@ function problemsOf({ inbound, modules, auto_reply, operator_webhook }: Config, 
       [`${path}.id`, repeated(capabilities, index)],
       [`${path}.url`, serviceUrlProblem(capability.url, reach)],
       [`${path}.input_schema`, capability.input_schema && schemaProblem(capability.input_schema)],
-      [
-        `${path}.accepts_files`,
-        capability.accepts_files ? "this version passes no files to services" : undefined,
-      ],
     ];
   });
   const published = inbound.public_capabilities.map(({ id }, index): Problem => {

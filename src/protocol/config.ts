@@ -66,7 +66,10 @@ const capability = z.strictObject({
   price: credits(0, "Credits for one completed call"),
   input_schema: jsonObject.optional().describe("JSON Schema that the arguments must satisfy"),
   idempotent: z.boolean().default(false).describe("Retry the call when its outcome is unknown"),
-  accepts_files: z.boolean().default(false).describe("Pass a call's file parts to the service"),
+  accepts_files: z
+    .boolean()
+    .default(false)
+    .describe("Pass a call's files to the service, as short-lived links in `args.files`"),
   timeout_ms: timeoutMs.optional().describe("Replaces the service's timeout_ms"),
   callback_timeout_ms: callbackTimeoutMs.optional().describe("Replaces the service's callback_timeout_ms"),
   token_file: tokenFile,

@@ -8,6 +8,7 @@ import {
   bearer,
   type Credentials,
   newIdentity,
+  uploadPart,
 } from "../../src/client/index.ts";
 import { exchange } from "../../src/client/transport.ts";
 import { isOnApi, type Role } from "../../src/operations/declare.ts";
@@ -30,6 +31,7 @@ const callers = {
   operator: asOperator(identity.aid, identity.ownerKey),
 };
 const task = await peer.call("work", {});
+const storedFile = async (name: string) => ({ file: (await uploadPart(identity, Buffer.from(name))).url });
 // An open task, so that `identity.remove` leaves the identity for the operations after it.
 await identity.run("task.delegate", { to: identity.aid, text: "Stay open." });
 const { code: invite } = await node.admin.run("invite.new", {});
@@ -81,6 +83,11 @@ const INPUTS: Record<string, JsonObject> = {
   "message.send": { to: identity.aid, text: "Hello" },
   "broadcast.send": { to: [identity.aid], text: "Hello" },
   "task.get": { id: task.id },
+  "task.files": { id: task.id },
+  "blob.get": await storedFile("get"),
+  "blob.extend": { ...(await storedFile("extend")), days: 1, dry_run: true },
+  "blob.revoke": await storedFile("revoke"),
+  "blob.delete": await storedFile("delete"),
   "task.wait": { id: task.id },
   "a2a.get": { id: task.id },
   "a2a.send": {

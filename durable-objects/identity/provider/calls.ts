@@ -3,12 +3,14 @@
 
 import { callService, type ServiceAnswer } from "../../../src/outbound/service.ts";
 import { readCall } from "../../../src/protocol/capability-call.ts";
+import type { JsonObject } from "../../../src/protocol/json.ts";
 import { type Outcome, outcomeOfFailure } from "../../../src/protocol/outcome.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import { LEASE_MS } from "../../runtime/alarm.ts";
 import { logFault } from "../../runtime/log.ts";
 import { backoffMs, type Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
+import { stageFiles } from "../files/call-files.ts";
 import { callThroughListener, isBeyondReach } from "../listen/local-calls.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { endWith, recordLateResult, serviceCallFor, slowDown } from "./outcomes.ts";
@@ -28,7 +30,14 @@ export async function askService(identity: Identity, task: StoredTask): Promise<
     timeout_ms: capability.timeout_ms ?? service.timeout_ms,
     token_file: capability.token_file ?? service.token_file,
   };
-  const call = serviceCallFor(identity, task, endpoint, readCall(opening)?.args);
+  let args = readCall(opening)?.args;
+  if (capability.accepts_files) {
+    const files = await stageFiles(identity, task, opening.parts);
+    if (!Array.isArray(files)) return files;
+    // Set even when empty, so that a caller cannot hand the service links of its own.
+    args = { ...(args as JsonObject), files };
+  }
+  const call = serviceCallFor(identity, task, endpoint, args);
   return capability.local && isBeyondReach(call) ? callThroughListener(identity, call) : callService(call);
 }
 

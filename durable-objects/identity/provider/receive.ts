@@ -5,6 +5,7 @@ import type { Task } from "../../../src/protocol/a2a.ts";
 import { explainRefusal, isListed, type Refused } from "../../../src/protocol/admission.ts";
 import { readCall } from "../../../src/protocol/capability-call.ts";
 import { randomId } from "../../../src/protocol/crypto.ts";
+import { filesIn } from "../../../src/protocol/files.ts";
 import {
   ANONYMOUS,
   deriveTaskId,
@@ -20,6 +21,7 @@ import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Call } from "../../runtime/caller.ts";
 import type { Later } from "../../runtime/host.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { countInlineBytes } from "../files/inline.ts";
 import { arrive, PHASE_AT } from "../messaging/arrive.ts";
 import { queueFeeHold, saleOf } from "../messaging/fees.ts";
 import { factsOf, isWaiting } from "../messaging/posts.ts";
@@ -104,7 +106,8 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
   const price = priceOf(identity, capability?.skill, standing);
   const step = price > 0 && caller.role !== "guest" ? "quote" : undefined;
   const post = capability ? undefined : readPost(message);
-  const decision = decide(identity, network ?? caller.id, { standing, call: capability, step, post });
+  const files = filesIn(message.parts);
+  const decision = decide(identity, network ?? caller.id, { standing, call: capability, step, post, files });
   if (decision.verdict === "refuse") return refusedTask(identity, { id, contextId }, decision, call);
 
   const salts = { request: randomId(), result: randomId() };
@@ -135,6 +138,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
     },
   });
   identity.tallies.countTask(opened);
+  if (files && !isListed(standing)) countInlineBytes(identity.store, files);
   identity.chain.append("anet.delegation.received", {
     task: taskReference(id, caller.id),
     peer: caller.id,
@@ -177,6 +181,7 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
   const decision = decide(identity, task.countedAs ?? task.peer, {
     standing,
     call: undefined,
+    files: filesIn(message.parts),
     approved: task.notes.approved,
   });
   if (decision.verdict === "refuse") return refusedTask(identity, task, decision, call);
@@ -189,7 +194,10 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
       call,
     );
   }
-  if (!isListed(standing)) identity.tallies.countNow(tallyKey.strangers);
+  if (!isListed(standing)) {
+    identity.tallies.countNow(tallyKey.strangers);
+    countInlineBytes(identity.store, message.parts);
+  }
 
   const continued = advance(identity, withPush(identity, task, send, call), {
     state: isSettled(task.state) ? "working" : task.state,

@@ -14,6 +14,7 @@ import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Call } from "../../runtime/caller.ts";
 import type { Target } from "../agents.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { reachableFrom } from "../files/outgoing.ts";
 import { checkLine } from "../messaging/sessions.ts";
 import { evidenceName } from "../peer-book.ts";
 import { notCancelable } from "../provider/cancel.ts";
@@ -47,7 +48,8 @@ export interface Opening {
 
 function openingOf(request: Input<"task.delegate">): Opening {
   const { capability, args = {}, message_id: messageId = randomId() } = request;
-  const parts = capability ? [callPart({ skill: capability, args })] : partsOf(request);
+  const given = partsOf(request);
+  const parts = capability ? [callPart({ skill: capability, args }), ...given] : given;
   const message: Message = { messageId, role: "ROLE_USER", parts };
   return { message, contextId: request.context_id, withinMs: request.deliver_within_ms };
 }
@@ -56,7 +58,8 @@ function openingOf(request: Input<"task.delegate">): Opening {
 export function sendOpening(identity: Identity, target: Target, opening: Opening, call: Call): StoredTask {
   if (target.id.startsWith("guest:"))
     throw new Refusal("bad_request", "A guest has no address to send a task to.");
-  const { message, contextId = null } = opening;
+  const { contextId = null } = opening;
+  const message = { ...opening.message, parts: reachableFrom(identity, target.url, opening.message.parts) };
   const { messageId } = message;
   const { aid } = identity.self.get();
   const id = deriveTaskId(aid, target.id, messageId);
@@ -109,7 +112,7 @@ export function continueTask(
       `Only a task's provider sets its state. To stop it: postern task cancel ${task.id}`,
     );
   }
-  const parts = partsOf(reply);
+  const parts = reachableFrom(identity, task.notes.url, partsOf(reply));
   if (parts.length === 0) throw new Refusal("bad_request", "Give text or parts.");
   checkLine(identity, task, parts);
   if (task.notes.purchase && !isTerminal(task.state))

@@ -6,6 +6,8 @@ import { Refusal } from "../../../src/protocol/refusal.ts";
 import { type Entry, NO_CONTENT } from "../../../src/protocol/task-content.ts";
 import { isSettled, isTerminal, type State } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
+import { releaseFiles } from "../files/catalog.ts";
+import { noteFiles } from "../files/copies.ts";
 import { withdraw } from "../listen/deliver.ts";
 import { closePayment, withPaymentOutcome } from "../payments/settlement.ts";
 import { forgetArrival } from "../provider/arrivals.ts";
@@ -39,6 +41,9 @@ export interface Change extends Omit<Entry, "seq" | "at"> {
 export const taskEnded = (task: StoredTask): Refusal =>
   new Refusal("task_ended", `Task ${task.id} is ${task.state}, and a task that has ended never changes.`);
 
+/** A call's files are its service's, and are fetched only when it runs. */
+const keepsFiles = ({ skill, role }: StoredTask): boolean => !skill || role === "requester";
+
 export function openTask(identity: Identity, { message, salts, ...fields }: NewTask): StoredTask {
   const at = identity.store.now();
   const draft: StoredTask = {
@@ -60,9 +65,11 @@ export function openTask(identity: Identity, { message, salts, ...fields }: NewT
     content: NO_CONTENT,
   };
   const messages = [{ ...message, ...idsOf(draft) }];
-  return identity.tasks.insert(
+  const task = identity.tasks.insert(
     identity.content.add(draft, { seq: 1, at, state: draft.state, messages, salts }),
   );
+  if (keepsFiles(task)) noteFiles(identity, task, { history: messages });
+  return task;
 }
 
 /** Refuses before it writes anything, so that a caller may catch that and end the task instead. */
@@ -93,6 +100,10 @@ export function advance(identity: Identity, before: StoredTask, asked: Change): 
     planPurgeOf(identity, task);
     if (task.role === "provider" && !task.skill) withdraw(identity, task.id, state === "canceled");
   }
+  if (ends && task.notes.callFiles) releaseFiles(identity, [task.n]);
+  if (notes?.approved) noteFiles(identity, task, identity.content.of(task));
+  else if (keepsFiles(task))
+    noteFiles(identity, task, { history: entry.messages, artifacts: entry.artifacts });
   if (task.notes.pushConfigs) queuePushes(identity, task);
   if (!task.skill && task.role === "provider" && isSettled(state)) forgetArrival(identity, task);
   tellWatchers(identity, task, entry);

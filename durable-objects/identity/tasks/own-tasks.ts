@@ -1,4 +1,5 @@
 // The operator's and the agent's operations on the identity's tasks, in either role.
+
 import { and, desc, eq, gte, isNull, lt, sql } from "drizzle-orm";
 import type { Input } from "../../../src/operations/index.ts";
 import { TEXT_SKILL } from "../../../src/protocol/card.ts";
@@ -7,6 +8,7 @@ import { partsOf } from "../../../src/protocol/reply.ts";
 import { isTerminal, type TaskRole } from "../../../src/protocol/task-state.ts";
 import type { Call } from "../../runtime/caller.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { reachableFrom } from "../files/outgoing.ts";
 import { cancelTask } from "../provider/cancel.ts";
 import { replyByHand } from "../provider/replies.ts";
 import { continueTask, requestCancel } from "../requester/delegate.ts";
@@ -23,7 +25,7 @@ export function ownTask({ tasks }: Identity, { id, role }: { id: string; role?: 
 }
 
 /** A stranger's words reach the agent only once they have been let in, or by a pull. */
-const isUnapproved = ({ notes }: StoredTask): boolean => notes.approved === false;
+export const isUnapproved = ({ notes }: StoredTask): boolean => notes.approved === false;
 
 const show = (identity: Identity, task: StoredTask, historyLength: number | undefined, call: Call) =>
   viewOf(identity, task, {
@@ -83,8 +85,8 @@ export const ownTaskHandlers = {
   "task.message": (identity, { id, role, message_id, history, ...reply }, call) => {
     const task = ownTask(identity, { id, role });
     const author = task.role === "provider" ? "ROLE_AGENT" : "ROLE_USER";
-    const repeated =
-      message_id && isRepeat(identity, task, { messageId: message_id, role: author, parts: partsOf(reply) });
+    const parts = reachableFrom(identity, task.notes.url, partsOf(reply));
+    const repeated = message_id && isRepeat(identity, task, { messageId: message_id, role: author, parts });
     const say = task.role === "provider" ? replyByHand : continueTask;
     return show(identity, repeated ? task : say(identity, task, reply, message_id), history, call);
   },

@@ -1,9 +1,11 @@
 // Content and its salts go once their period is over. Evidence and the task's outcome stay.
+
 import { and, asc, count, eq, inArray, isNotNull, lte, min, or } from "drizzle-orm";
 import { PUBLIC_CALL_DAYS } from "../../../src/protocol/config.ts";
 import { DAY_MS, HOUR_MS } from "../../../src/protocol/time.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import { type Identity, PURGE_LANE } from "../context.ts";
+import { releaseFiles } from "../files/catalog.ts";
 import { forgetPastCallers } from "../provider/tallies.ts";
 import { entries, pushes, tasks } from "../schema.ts";
 import type { StoredTask } from "./task-table.ts";
@@ -60,6 +62,7 @@ function purgeBatch(identity: Identity, publicCall: boolean): boolean {
   if (numbers.length === 0) return false;
   db.delete(entries).where(inArray(entries.task, numbers)).run();
   db.delete(pushes).where(inArray(pushes.task, numbers)).run();
+  releaseFiles(identity, numbers);
   const emptied = { opening: null, closing: null, spilled: false, contentBytes: 0, keptSince: null };
   db.update(tasks).set(emptied).where(inArray(tasks.n, numbers)).run();
   return numbers.length === BATCH;

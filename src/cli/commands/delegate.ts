@@ -5,10 +5,11 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { stateOf } from "../../protocol/task-state.ts";
 import { AGENT_HELP, recipientOf, shortName } from "../agents.ts";
 import { duration, jsonArgument, UsageError } from "../arguments.ts";
+import { fileOption, fileParts } from "../attachments.ts";
 import { hint, print, shorten, table } from "../output.ts";
 import { limitOption } from "../pages.ts";
 import { asIdentity } from "../session.ts";
-import { fileOption, fileParts, goalOf, judge, listTasks, noted, printTask, resultOf } from "../task-view.ts";
+import { goalOf, judge, listTasks, noted, printTask, resultOf } from "../task-view.ts";
 
 interface DelegateOptions {
   capability?: string;
@@ -22,15 +23,15 @@ interface DelegateOptions {
 
 async function delegate(agent: string, text: string | undefined, options: DelegateOptions): Promise<void> {
   const { capability, args, file, messageId = randomId() } = options;
-  if (capability ? text || file : args || !(text || file)) {
-    throw new UsageError("Give either a text (or --file), or --capability with its --args.");
+  if (capability ? text : args || !(text || file)) {
+    throw new UsageError("Give either a text, or --capability with its --args. --file goes with both.");
   }
   const me = asIdentity();
   const task = await me
     .run("task.delegate", {
       to: recipientOf(agent, me.node),
       text,
-      parts: fileParts(file),
+      parts: await fileParts(me, file),
       capability,
       args,
       message_id: messageId,

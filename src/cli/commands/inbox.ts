@@ -4,10 +4,11 @@ import { REPLY_STATES, type Reply } from "../../protocol/reply.ts";
 import { stateOf, type TaskRole } from "../../protocol/task-state.ts";
 import { shortName } from "../agents.ts";
 import { UsageError } from "../arguments.ts";
+import { fileOption, fileParts } from "../attachments.ts";
 import { print, shorten, table } from "../output.ts";
 import { limitOption } from "../pages.ts";
 import { asIdentity } from "../session.ts";
-import { fileOption, fileParts, goalOf, listTasks, noted, sideOption } from "../task-view.ts";
+import { goalOf, listTasks, noted, sideOption } from "../task-view.ts";
 import { mailCommands } from "./messages.ts";
 
 async function showInbox({ pending, limit }: { pending?: boolean; limit: number }): Promise<void> {
@@ -68,9 +69,9 @@ export function inboxCommands(program: Command): void {
     .addOption(new Option("--state <state>", "as its provider, also set its state").choices(REPLY_STATES))
     .addOption(fileOption())
     .addOption(sideOption())
-    .action((id: string, text: string | undefined, { file, ...options }: MessageOptions) => {
+    .action(async (id: string, text: string | undefined, { file, ...options }: MessageOptions) => {
       if (!text && !file && !options.state) throw new UsageError("Give a text, --file or --state.");
-      return answer(id, { text, parts: fileParts(file), ...options });
+      return answer(id, { text, parts: await fileParts(asIdentity(), file), ...options });
     });
 
   program

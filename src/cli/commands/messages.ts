@@ -5,10 +5,11 @@ import { MAX_PAGE } from "../../operations/messaging.ts";
 import { DEFAULT_WAIT_MS } from "../../operations/tasks.ts";
 import { AGENT_HELP, fullName, recipientOf, shortName } from "../agents.ts";
 import { commaList, UsageError, wholeNumber } from "../arguments.ts";
+import { fileOption, fileParts } from "../attachments.ts";
 import { counted, hint, oneLine, print, quoted, shellWord, table } from "../output.ts";
 import { messageIdOption, sendPost } from "../post-view.ts";
 import { asIdentity } from "../session.ts";
-import { describeParts, fileOption, fileParts } from "../task-view.ts";
+import { describeParts } from "../task-view.ts";
 
 const POLL_MS = 250;
 
@@ -16,7 +17,7 @@ async function send(agent: string, options: { text?: string; file?: string[]; me
   const { text, file } = options;
   if (!text && !file) throw new UsageError("Give --text or --file.");
   const me = asIdentity();
-  const message = { to: recipientOf(agent, me.node), text, parts: fileParts(file) };
+  const message = { to: recipientOf(agent, me.node), text, parts: await fileParts(me, file) };
   await sendPost(me, options, (message_id) => me.run("message.send", { ...message, message_id }));
 }
 

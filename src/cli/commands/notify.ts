@@ -6,11 +6,12 @@ import { stateOf } from "../../protocol/task-state.ts";
 import { isoTime } from "../../protocol/time.ts";
 import { AGENT_HELP, fullName, recipientOf } from "../agents.ts";
 import { pastTime, SINCE_HELP, UsageError, wholeNumber } from "../arguments.ts";
+import { fileOption, fileParts } from "../attachments.ts";
 import { fields, print, quoted } from "../output.ts";
 import { limitOption, newest } from "../pages.ts";
 import { messageIdOption, noticeTable, sendPost } from "../post-view.ts";
 import { asIdentity } from "../session.ts";
-import { describeParts, fileOption, fileParts, noted } from "../task-view.ts";
+import { describeParts, noted } from "../task-view.ts";
 
 const LAST_DATE_MS = Date.UTC(9999, 0);
 
@@ -37,7 +38,7 @@ async function send(agent: string, options: SendOptions): Promise<void> {
     to: recipientOf(agent, me.node),
     summary,
     text,
-    parts: fileParts(options.file),
+    parts: await fileParts(me, options.file),
     type,
     fee,
     ttl_hours: options.ttlHours,

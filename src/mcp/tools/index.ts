@@ -1,5 +1,6 @@
 import type { Tool } from "../tool.ts";
 import { agentTools } from "./agents.ts";
+import { fileTools } from "./files.ts";
 import { inboundTools } from "./inbound.ts";
 import { negotiationTools } from "./negotiation.ts";
 import { nodeTools } from "./node.ts";
@@ -12,6 +13,7 @@ export const tools: Record<string, Tool> = {
   ...agentTools,
   ...sendingTools,
   ...readingTools,
+  ...fileTools,
   ...paymentTools,
   ...inboundTools,
   ...negotiationTools,

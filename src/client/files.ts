@@ -1,0 +1,119 @@
+// From bytes to an A2A part, and back.
+import type { StoredFileView } from "../operations/files.ts";
+import type { Part } from "../protocol/a2a.ts";
+import { concat, KIB, toBytes } from "../protocol/bytes.ts";
+import { sha256 } from "../protocol/crypto.ts";
+import {
+  checkClaims,
+  claimsOf,
+  fileMismatch,
+  fileTooLarge,
+  linkPart,
+  MAX_FILE_BYTES,
+} from "../protocol/files.ts";
+import { Refusal } from "../protocol/refusal.ts";
+import { isLoopback, urlProblem } from "../protocol/url-guard.ts";
+import type { IdentityClient } from "./client.ts";
+import { answerOf, noAnswer, refusalIn } from "./transport.ts";
+
+const PIECE_BYTES = 256 * KIB;
+
+export type FileSource = Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+export interface Transfer {
+  onProgress?(doneBytes: number, allBytes: number | undefined): void;
+  signal?: AbortSignal;
+}
+
+async function gather(source: FileSource, onSize?: (size: number) => void): Promise<Uint8Array> {
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  for await (const piece of source instanceof Uint8Array ? [source] : source) {
+    size += piece.length;
+    if (size > MAX_FILE_BYTES) throw fileTooLarge();
+    pieces.push(piece);
+    onSize?.(size);
+  }
+  return concat(pieces);
+}
+
+async function put(
+  url: string,
+  bytes: Uint8Array,
+  { onProgress, signal }: Transfer,
+): Promise<StoredFileView> {
+  let sent = 0;
+  const body = new ReadableStream<Uint8Array>({
+    pull(controller) {
+      onProgress?.(Math.min(sent, bytes.length), bytes.length);
+      if (sent >= bytes.length) return controller.close();
+      controller.enqueue(bytes.subarray(sent, sent + PIECE_BYTES));
+      sent += PIECE_BYTES;
+    },
+  });
+  const sending = fetch(url, { method: "PUT", body, duplex: "half", redirect: "error", signal });
+  const { status, answer } = await answerOf(new URL(url), sending);
+  if (status >= 300) throw refusalIn(status, answer);
+  return answer as StoredFileView;
+}
+
+/** Stores a file with the identity, and returns the part that links to it. The same file gives the same part. */
+export async function uploadPart(
+  me: IdentityClient,
+  source: FileSource,
+  { name, mediaType, ...transfer }: Transfer & { name?: string; mediaType?: string } = {},
+): Promise<Part> {
+  const bytes = await gather(source);
+  const facts = { size: bytes.length, sha256: sha256(bytes) };
+  const announced = await me.run("blob.upload", { name, media_type: mediaType, ...facts }, transfer.signal);
+  const { url, ...stored } = announced.upload_url
+    ? await put(announced.upload_url, bytes, transfer)
+    : announced;
+  if (!url) throw new Refusal("bad_answer", "The node gave the file no link.");
+  return linkPart({ ...stored, ...facts, url });
+}
+
+export interface FetchOptions extends Transfer {
+  /** Reads this identity's own copy, if it has one, instead of the sender's. */
+  me?: IdentityClient;
+  /** The reader's own node. Another agent's link may lead to this machine only if that node is on it. */
+  node?: string;
+}
+
+async function download(url: string, size: number | undefined, { onProgress, signal }: Transfer) {
+  const target = new URL(url);
+  try {
+    const response = await fetch(target, { redirect: "manual", signal });
+    if (response.status !== 200) {
+      await response.body?.cancel();
+      throw response.status === 404
+        ? new Refusal("not_found", `${target.origin} no longer has the file. It expired, or was revoked.`)
+        : new Refusal("unavailable", `${target.origin} answered HTTP ${response.status} for the file.`);
+    }
+    return await gather(response.body ?? [], (done) => onProgress?.(done, size));
+  } catch (error) {
+    throw error instanceof Refusal ? error : noAnswer(target, error as Error);
+  }
+}
+
+async function bestLink(url: string, digest: string | undefined, { me, node, signal }: FetchOptions) {
+  const own = await me?.run("blob.get", { file: url.slice(0, 2048) }, signal).catch((error: unknown) => {
+    if (!(error instanceof Refusal && error.code === "not_found")) throw error;
+  });
+  if (own?.url && (digest ?? own.sha256) === own.sha256) return { url: own.url, sha256: own.sha256 };
+  const problem = urlProblem(url, { loopback: node !== undefined && isLoopback(new URL(node)) });
+  if (problem) throw new Refusal("bad_request", `The file's link ${problem}.`);
+  return { url, sha256: digest };
+}
+
+/** The bytes of a file part, linked or inline, once they match the size and SHA-256 that it states. */
+export async function fetchPart(part: Part, options: FetchOptions = {}): Promise<Uint8Array> {
+  const claims = claimsOf(part);
+  if (!claims) throw fileMismatch();
+  if (part.url === undefined && part.raw === undefined)
+    throw new Refusal("bad_request", "The part is no file.");
+  const link = part.url === undefined ? undefined : await bestLink(part.url, claims.sha256, options);
+  const bytes = link ? await download(link.url, claims.size, options) : toBytes(part.raw ?? "", "base64");
+  checkClaims({ ...claims, ...link }, bytes.length, sha256(bytes));
+  return bytes;
+}
