@@ -1,5 +1,6 @@
 // The messages of text tasks, as events. A task is a thread.
 import { textOf } from "../../../src/protocol/a2a.ts";
+import { isVendorPeer } from "../../../src/protocol/anp/negotiation.ts";
 import { conversationOf } from "../../../src/protocol/conversation.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import type { Identity } from "../context.ts";
@@ -44,7 +45,8 @@ export const taskMessages: EventSource = {
 
   take(identity, event, { reply, memo, failure }) {
     const open = openTaskOf(identity, event);
-    if (!open) return;
+    // A negotiation's task only wakes its agent: no reply to it reaches the vendor, so none may end it.
+    if (!open || isVendorPeer(open.peer)) return;
     const task = memo === undefined ? open : identity.tasks.note(open, { memo });
     if (failure) endWith(identity, task, { effect: "UNVERIFIED", reason: failure });
     else if (reply) {

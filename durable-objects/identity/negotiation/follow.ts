@@ -10,7 +10,7 @@ import { Refusal } from "../../../src/protocol/refusal.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import { announce } from "../announce.ts";
 import type { Identity } from "../context.ts";
-import { noteArrival } from "../provider/arrivals.ts";
+import { offerToAgent } from "../provider/auto-reply.ts";
 import { advance, openTask } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { messageOn } from "../tasks/view.ts";
@@ -34,8 +34,10 @@ const noticeOf = ({ id, event_count }: Negotiation): Message["parts"] => [
   { data: { anp_session: id, event_count } },
 ];
 
+const noticeId = ({ id, event_count }: Negotiation): string => `${id}-${event_count}`;
+
 function openInboxTask(identity: Identity, session: Negotiation, id: string, origin: string): StoredTask {
-  const message: Message = { messageId: session.id, role: "ROLE_USER", parts: noticeOf(session) };
+  const message: Message = { messageId: noticeId(session), role: "ROLE_USER", parts: noticeOf(session) };
   const salts = { request: randomId(), result: randomId() };
   return openTask(identity, {
     id,
@@ -61,8 +63,12 @@ function showInInbox(identity: Identity, session: Negotiation, vendorMoved: bool
   if (session.status === "closed") {
     advance(identity, task, { state: "completed" });
   } else if (vendorMoved) {
-    const messages = [messageOn(task, "ROLE_USER", noticeOf(session))];
-    noteArrival(identity, known ? advance(identity, task, { state: "working", messages }) : task);
+    const messages = [messageOn(task, "ROLE_USER", noticeOf(session), noticeId(session))];
+    offerToAgent(
+      identity,
+      known ? advance(identity, task, { state: "working", messages }) : task,
+      noticeId(session),
+    );
   } else if (task.state !== "input-required") {
     advance(identity, task, { state: "input-required" });
   }

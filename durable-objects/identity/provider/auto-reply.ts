@@ -31,7 +31,7 @@ function responderFor({ settings, peers }: Identity, task: StoredTask): AutoRepl
   return list !== "deny" && isInAudience(responder.serves, trust) ? responder : undefined;
 }
 
-function offerToAgent(identity: Identity, task: StoredTask, messageId: string): void {
+export function offerToAgent(identity: Identity, task: StoredTask, messageId: string): void {
   noteArrival(identity, task);
   offerToListeners(identity, task, messageId);
 }

@@ -26,7 +26,8 @@ const NUMBER_WORDS = new Map([
 const MAX_PIECES = 16;
 
 const NUMERAL = /(?:(?<![\p{L}\d.])\.)?\d+(?:[.,'’_\u066b\u066c]\d+)*(?:e\+?\d{1,2}(?!\d))?/u;
-const TOKEN = new RegExp(`${NUMERAL.source}|\\p{L}+|[^\\s-]`, "gu");
+const SCALE_BEFORE_CURRENCY = /(?<=\d ?)[km](?=usd|eur|gbp|chf|cad|aud|jpy|inr|sek)/;
+const TOKEN = new RegExp(`${NUMERAL.source}|${SCALE_BEFORE_CURRENCY.source}|\\p{L}+|[^\\s-]`, "gu");
 
 const isNumeral = (token: string): boolean => /\d/.test(token);
 
