@@ -45,7 +45,7 @@ function checkMayLeave(identity: Identity, force: boolean): void {
   if (identity.outbox.backlog(["endHold"]) > 0 || open.some(({ n }) => isPaid(identity.tasks.numbered(n))))
     throw new Refusal(
       "conflict",
-      "A paid call is still running or being settled. Try again once it has ended.",
+      "A paid call or an attention fee is still open or being settled. Try again once it has ended.",
     );
   if (open.length > 0 && !force) {
     throw new Refusal(

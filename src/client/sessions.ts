@@ -1,4 +1,5 @@
-import { type Task, textOf } from "../protocol/a2a.ts";
+import type { Task } from "../protocol/a2a.ts";
+import { type Line, linesOf } from "../protocol/post.ts";
 import { isTerminal, stateOf, stateSeqOf } from "../protocol/task-state.ts";
 import type { IdentityClient } from "./client.ts";
 
@@ -6,8 +7,8 @@ const RECENT_LINES = 16;
 
 export interface SessionNews {
   session: Task;
-  /** What was said since the news before. The first line of all is the invitation's. */
-  lines: { mine: boolean; text: string }[];
+  /** What was said since the news before. */
+  lines: Line[];
 }
 
 const omittedIn = ({ metadata }: Task): number => Number(metadata?.["anet.history_omitted"] ?? 0);
@@ -19,14 +20,10 @@ export async function* followSession(
   signal?: AbortSignal,
 ): AsyncGenerator<SessionNews> {
   let session = await me.run("task.get", { id }, signal);
-  const myRole = session.metadata?.["anet.role"] === "requester" ? "ROLE_USER" : "ROLE_AGENT";
   for (let seen = 0; ; ) {
-    const fresh = session.history?.slice(seen - omittedIn(session)) ?? [];
-    seen += fresh.length;
-    yield {
-      session,
-      lines: fresh.map(({ role, parts }) => ({ mine: role === myRole, text: textOf(parts) })),
-    };
+    const lines = linesOf(session).slice(seen - omittedIn(session));
+    seen += lines.length;
+    yield { session, lines };
     if (isTerminal(stateOf(session))) return;
     session = await me.run(
       "task.wait",

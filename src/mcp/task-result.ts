@@ -46,8 +46,13 @@ const keeping = (metadata: JsonObject = {}, keep: (key: string) => boolean): Jso
 function adviceOn(task: Task): string | undefined {
   const state = stateOf(task);
   const metadata = task.metadata ?? {};
+  if (metadata["anet.kind"])
+    return metadata["anet.kind"] === "session"
+      ? "Follow it with read_session."
+      : "It is no task, and takes no answer.";
   if (metadata["anet.role"] === "provider") {
-    if (metadata["anet.held"]) return "Only the operator can read it or let it in.";
+    if (metadata["anet.held"])
+      return "It has not been let in. If list_notifications shows it, use handle_received; else only the operator can.";
     if (isVendorPeer(String(metadata["anet.peer_aid"])))
       return isSettled(state) ? undefined : "Read it with read_negotiation, and answer with negotiate.";
     return isSettled(state) || metadata["anet.skill"] ? undefined : "Answer it with reply_task.";

@@ -27,7 +27,7 @@ export const MAX_WINDOW = 64;
 /** Room for a reply of 1 MiB in which JSON escapes every character. */
 const MAX_FRAME_LENGTH = 8 * MIB;
 
-export type EventType = "task.message";
+export type EventType = "task.message" | "message" | "notification" | "session.message";
 
 /** Something that happened to an identity, in the one shape that every handler gets. */
 export interface ListenEvent {

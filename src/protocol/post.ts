@@ -1,7 +1,7 @@
 // A post is a task that asks for no work: a message, a notification, or an invitation to a session.
 // On the wire it is a plain A2A message whose metadata says which.
 import * as z from "zod";
-import { jsonObject, type Message, type Task } from "./a2a.ts";
+import { jsonObject, type Message, type Task, textOf } from "./a2a.ts";
 import { stateOf } from "./task-state.ts";
 import { validate } from "./validate.ts";
 
@@ -95,4 +95,15 @@ export function sessionStatusOf(session: Standing): SessionStatus {
   if (state === "submitted") return "pending";
   if (state === "working") return "live";
   return session.metadata?.[SESSION_ENDS_AT] ? "closed" : "declined";
+}
+
+export interface Line {
+  mine: boolean;
+  text: string;
+}
+
+/** A session's history as its lines. The first of all is the invitation's. */
+export function linesOf({ history = [], metadata }: Task): Line[] {
+  const myRole = metadata?.["anet.role"] === "requester" ? "ROLE_USER" : "ROLE_AGENT";
+  return history.map(({ role, parts }) => ({ mine: role === myRole, text: textOf(parts) }));
 }

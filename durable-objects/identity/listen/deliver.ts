@@ -1,4 +1,5 @@
 // Hands each event to one listener at a time, until one acknowledges it.
+
 import { isInAudience } from "../../../src/protocol/conversation.ts";
 import { type ListenEvent, SILENCE_MS, type Verdict } from "../../../src/protocol/listen.ts";
 import type { Trust } from "../../../src/protocol/task-state.ts";
@@ -6,6 +7,7 @@ import { isoTime } from "../../../src/protocol/time.ts";
 import { logFault } from "../../runtime/log.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import type { Identity } from "../context.ts";
+import { messageEvents, noticeEvents, sessionEvents } from "../messaging/events.ts";
 import { TRUST_OF_STANDING } from "../provider/admit.ts";
 import type { EventRow, NewEvent } from "./event-log.ts";
 import { type Listener, presentListeners, save, send } from "./listeners.ts";
@@ -24,7 +26,13 @@ export interface EventSource {
   take(identity: Identity, event: EventRow, said: Verdict): void;
 }
 
-export const sourceOf = ({ type }: EventRow): EventSource => ({ "task.message": taskMessages })[type];
+export const sourceOf = ({ type }: EventRow): EventSource =>
+  ({
+    "task.message": taskMessages,
+    message: messageEvents,
+    notification: noticeEvents,
+    "session.message": sessionEvents,
+  })[type];
 
 /** The sender that stands for the identity's own operator. */
 export const OPERATOR = "operator";

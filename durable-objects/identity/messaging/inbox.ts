@@ -1,12 +1,15 @@
 // A message's task completes once it is stored, so that its sender has a receipt after one exchange.
+
 import { asc, eq, gt } from "drizzle-orm";
 import { textOf } from "../../../src/protocol/a2a.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { withdraw } from "../listen/deliver.ts";
 import { tasks } from "../schema.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import { planPurgeOf } from "../tasks/retention.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { idsOf, pageOf } from "../tasks/view.ts";
+import { tellListeners } from "./events.ts";
 import { openingOf, originOf } from "./posts.ts";
 import { unread } from "./schema.ts";
 
@@ -19,6 +22,7 @@ export function putInInbox(identity: Identity, arrived: StoredTask): StoredTask 
   const task = advance(identity, arrived, { state: "completed" });
   identity.store.db.insert(unread).values({ task: task.n }).run();
   keepSince(identity, task, null);
+  tellListeners(identity, task, "message");
   return task;
 }
 
@@ -27,6 +31,7 @@ export function acknowledge(identity: Identity, id: string): boolean {
   const { store } = identity;
   const task = identity.tasks.find("provider", id);
   if (!task || !store.db.delete(unread).where(eq(unread.task, task.n)).returning().get()) return false;
+  withdraw(identity, id);
   keepSince(identity, task, store.now());
   planPurgeOf(identity, { statusAt: store.now(), publicCall: false });
   return true;

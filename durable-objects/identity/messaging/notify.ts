@@ -1,4 +1,5 @@
 // The notify queue: what waits for the agent as a summary, until it is acknowledged, deleted or expires.
+
 import { and, desc, gte, lt, type SQL, sql } from "drizzle-orm";
 import type { Input, Output } from "../../../src/operations/index.ts";
 import { fetchHostedText } from "../../../src/outbound/hosted-text.ts";
@@ -18,6 +19,7 @@ import { advance, taskEnded } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { pageOf, viewOf } from "../tasks/view.ts";
 import { moveOn } from "./arrive.ts";
+import { tellListeners } from "./events.ts";
 import { kindOf, openingOf, originOf, postOf } from "./posts.ts";
 
 /** An inviter does not wait long for a live session. */
@@ -29,10 +31,12 @@ const DEFAULT_TYPES = { message: "message", task: "task_request", session: "sess
 export const lapsesAt = ({ createdAt, notes }: StoredTask): number =>
   createdAt + (notes.ttlHours ?? Number.POSITIVE_INFINITY) * HOUR_MS;
 
-export function putInQueue({ outbox, store }: Identity, task: StoredTask): void {
+export function putInQueue(identity: Identity, task: StoredTask): void {
+  const { outbox, store } = identity;
   const waitMs = kindOf(task) === "session" ? INVITATION_MS : DEFAULT_TTL_HOURS * HOUR_MS;
   const expiresAt = task.notes.ttlHours ? lapsesAt(task) : store.now() + waitMs;
   outbox.schedule(lane.deadline(task), "expire", { task: task.n }, expiresAt);
+  tellListeners(identity, task, "notification");
 }
 
 export function noticeOf(

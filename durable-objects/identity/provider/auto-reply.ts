@@ -10,7 +10,6 @@ import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
 import { offerToListeners } from "../listen/task-messages.ts";
-import { kindOf } from "../messaging/posts.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
@@ -24,8 +23,7 @@ import { spendReply } from "./reply-caps.ts";
 /** Judged by the peer's list as it is now, so that withdrawing trust takes effect in mid-task. */
 function responderFor({ settings, peers }: Identity, task: StoredTask): AutoReply | undefined {
   const responder = settings.get().config.auto_reply;
-  // Its answer would complete the task, and so close a session.
-  if (!responder || kindOf(task)) return undefined;
+  if (!responder) return undefined;
   const { list } = peers.get(task.peer);
   const trust = task.trust === "local" ? task.trust : TRUST_OF_STANDING[list ?? "stranger"];
   return list !== "deny" && isInAudience(responder.serves, trust) ? responder : undefined;

@@ -24,7 +24,7 @@ import type { Identity, IdentityHandlers } from "../context.ts";
 import { countInlineBytes } from "../files/inline.ts";
 import { arrive, PHASE_AT } from "../messaging/arrive.ts";
 import { queueFeeHold, saleOf } from "../messaging/fees.ts";
-import { factsOf, isWaiting } from "../messaging/posts.ts";
+import { factsOf, isWaiting, kindOf } from "../messaging/posts.ts";
 import { checkLine } from "../messaging/sessions.ts";
 import { answerQuote, openSale, type Progress, priceOf } from "../payments/selling.ts";
 import { advance, openTask, taskEnded } from "../tasks/lifecycle.ts";
@@ -203,7 +203,7 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
     state: isSettled(task.state) ? "working" : task.state,
     messages: [{ ...message, ...idsOf(task) }],
   });
-  offerToResponder(identity, continued, message.messageId);
+  if (!kindOf(task)) offerToResponder(identity, continued, message.messageId);
   return viewOf(identity, continued, configuration);
 }
 

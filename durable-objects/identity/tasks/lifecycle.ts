@@ -9,6 +9,8 @@ import type { Identity } from "../context.ts";
 import { releaseFiles } from "../files/catalog.ts";
 import { noteFiles } from "../files/copies.ts";
 import { withdraw } from "../listen/deliver.ts";
+import { relaySession } from "../messaging/events.ts";
+import { kindOf } from "../messaging/posts.ts";
 import { closePayment, withPaymentOutcome } from "../payments/settlement.ts";
 import { forgetArrival } from "../provider/arrivals.ts";
 import { queuePushes } from "../provider/push-queue.ts";
@@ -104,6 +106,8 @@ export function advance(identity: Identity, before: StoredTask, asked: Change): 
   if (notes?.approved) noteFiles(identity, task, identity.content.of(task));
   else if (keepsFiles(task))
     noteFiles(identity, task, { history: entry.messages, artifacts: entry.artifacts });
+  if (before.phase === "notified" && task.phase === "open") withdraw(identity, task.id);
+  if (kindOf(task) === "session") relaySession(identity, task, entry);
   if (task.notes.pushConfigs) queuePushes(identity, task);
   if (!task.skill && task.role === "provider" && isSettled(state)) forgetArrival(identity, task);
   tellWatchers(identity, task, entry);

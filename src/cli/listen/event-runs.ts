@@ -20,8 +20,8 @@ interface EventRun {
 }
 
 /** With the thread, since a sender may use one id in two tasks, and anonymous senders share a name. */
-const keyOf = ({ from, thread, message_id }: ListenEvent): string =>
-  JSON.stringify([from, thread, message_id]);
+const keyOf = ({ type, from, thread, message_id }: ListenEvent): string =>
+  JSON.stringify([type, from, thread, message_id]);
 
 export class EventRuns {
   readonly #handlers: Handlers;

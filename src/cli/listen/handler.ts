@@ -75,7 +75,8 @@ export async function handleEvent(
   let replying = false;
   try {
     if (wake) await runWhenUp(wake, event, run, timeoutMs);
-    if (!reply) return {};
+    // A notification has not been let in, so nothing answers it.
+    if (!reply || event.type === "notification") return {};
     replying = true;
     return await runWhenUp(reply, event, run, timeoutMs);
   } catch (error) {
