@@ -16,6 +16,7 @@ import type { App } from "./routes/request.ts";
 
 export { HubObject } from "../durable-objects/hub/object.ts";
 export { IdentityObject } from "../durable-objects/identity/object.ts";
+export { JobObject } from "../durable-objects/job/object.ts";
 export { LedgerObject } from "../durable-objects/ledger/object.ts";
 export { VendorObject } from "../durable-objects/vendor/object.ts";
 

@@ -37,6 +37,9 @@ export interface IdentityJobs {
   pay: { task: number };
   copyFile: { id: string; origin: string };
   dropFile: { id: string };
+  /** Hands a seat's work to its job, or gives the seat up. */
+  seat: { task: number; seq: number; leave: boolean };
+  relistFounded: { origin: string; after: number };
   purge: Record<string, never>;
   listen: Record<string, never>;
 }

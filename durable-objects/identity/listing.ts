@@ -1,4 +1,5 @@
 // The identity's entry in the directory: whether it has one, and its presence.
+
 import { inDirectory } from "../../src/directory/database.ts";
 import { publishCard, withdrawCard } from "../../src/directory/feed.ts";
 import { PRESENCE_MS, PRESENCE_SLACK_MS } from "../../src/protocol/listing.ts";
@@ -7,6 +8,7 @@ import type { Call } from "../runtime/caller.ts";
 import type { Settle } from "../runtime/outbox.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
 import { changeHosting } from "./hosting.ts";
+import { relistFounded } from "./market/engagements.ts";
 import { cardOf } from "./profile.ts";
 
 export const LISTING_LANE = "listing";
@@ -71,6 +73,7 @@ export const listingHandlers = {
   "identity.relist": (identity, _input, { origin }) => {
     if (origin !== identity.hosting.get().origin) changeHosting(identity, { origin });
     relist(identity);
+    relistFounded(identity, origin);
     return {};
   },
 } satisfies IdentityHandlers;

@@ -19,6 +19,10 @@ import { lookAgain } from "./listen/deliver.ts";
 import { listenerOn } from "./listen/listeners.ts";
 import { acceptListener, hearListener, listenHandlers, loseListener } from "./listen/socket.ts";
 import { listingHandlers, notePresence, sendListing } from "./listing.ts";
+import { relistSome } from "./market/engagements.ts";
+import { hiringHandlers } from "./market/hiring.ts";
+import { reportSeat } from "./market/seat-tasks.ts";
+import { workingHandlers } from "./market/working.ts";
 import { holdFee } from "./messaging/fees.ts";
 import { messagingHandlers } from "./messaging/handlers.ts";
 import { mandateHandlers } from "./negotiation/mandates.ts";
@@ -87,6 +91,8 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...moveHandlers,
     ...buyingHandlers,
     ...walletHandlers,
+    ...hiringHandlers,
+    ...workingHandlers,
     ...listenHandlers,
     ...fileHandlers,
   },
@@ -109,6 +115,8 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     pay: payByItself,
     copyFile,
     dropFile: dropExpiredFile,
+    seat: reportSeat,
+    relistFounded: relistSome,
     purge: purgeContent,
     listen: lookAgain,
   },

@@ -10,6 +10,7 @@ import type { Purchase, Sale } from "./payments/schema.ts";
 
 export * from "../runtime/schema.ts";
 export * from "./files/schema.ts";
+export * from "./market/schema.ts";
 export * from "./messaging/schema.ts";
 export * from "./negotiation/schema.ts";
 export * from "./payments/schema.ts";
@@ -84,6 +85,8 @@ export interface TaskNotes {
   /** Files were stored for its service, and go when it ends. */
   callFiles?: boolean;
   sale?: Sale;
+  /** The job that the task is a seat of. */
+  job?: string;
   /** How many replies `auto_reply` has been asked for, where they are capped. */
   autoReplies?: number;
   /** What a listener's handler asked to get back with the task's next message. */

@@ -1,4 +1,10 @@
-import { declarationOf, type Input, type OperationName, type Output } from "../../src/operations/index.ts";
+import {
+  declarationOf,
+  type Input,
+  isShared,
+  type OperationName,
+  type Output,
+} from "../../src/operations/index.ts";
 import { Refusal, type Result, unwrap } from "../../src/protocol/refusal.ts";
 import type { Envelope } from "./caller.ts";
 import type { Env, ObjectStub } from "./env.ts";
@@ -10,7 +16,7 @@ export const THE_NODE = "node";
 export const stubOf = (env: Env, operation: OperationName, objectName: string): ObjectStub =>
   env[declarationOf(operation).object.toUpperCase() as "IDENTITY"].getByName(objectName);
 
-/** Runs an operation on this node. `objectName` is an AID, or `THE_NODE`. */
+/** Runs an operation on this node. `objectName` is an AID, or `THE_NODE`; a shared object goes by `input.id`. */
 export async function callObject<Name extends OperationName>(
   env: Env,
   objectName: string,
@@ -18,9 +24,10 @@ export async function callObject<Name extends OperationName>(
   envelope: Envelope,
   input: Input<Name>,
 ): Promise<Output<Name>> {
+  const name = isShared(declarationOf(operation).object) ? (input as { id: string }).id : objectName;
   let result: Result<unknown>;
   try {
-    result = await stubOf(env, operation, objectName).run(operation, envelope, input);
+    result = await stubOf(env, operation, name).run(operation, envelope, input);
   } catch (error) {
     logFault("object_unreachable", error, { operation });
     throw new Refusal(

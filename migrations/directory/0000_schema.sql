@@ -37,3 +37,8 @@ CREATE TABLE feed (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE);
 
 -- Changes with each rebuild, which tells other nodes that their cursors may have missed a withdrawal.
 CREATE TABLE epoch AS SELECT lower(hex(randomblob(8))) AS epoch;
+
+-- Jobs and subnets. `terms` is a JSON array of the lists that an entry is in.
+CREATE TABLE market (position TEXT PRIMARY KEY, terms TEXT NOT NULL, summary TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE market_terms (term TEXT NOT NULL, position TEXT NOT NULL, PRIMARY KEY (term, position)) WITHOUT ROWID;

@@ -141,6 +141,16 @@ CREATE TABLE `files` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `files_id_unique` ON `files` (`id`);--> statement-breakpoint
 CREATE INDEX `files_by_fingerprint` ON `files` (`fingerprint`);--> statement-breakpoint
+CREATE TABLE `engagements` (
+	`n` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`role` text NOT NULL,
+	`origin` text,
+	`task` text,
+	`early` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `engagements_id_unique` ON `engagements` (`id`);--> statement-breakpoint
 CREATE TABLE `unread` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`task` integer NOT NULL

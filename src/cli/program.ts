@@ -15,6 +15,7 @@ import { hubCommands, reindexCommand } from "./commands/hubs.ts";
 import { identityCommands } from "./commands/identity.ts";
 import { inboundCommands } from "./commands/inbound.ts";
 import { inboxCommands } from "./commands/inbox.ts";
+import { jobCommands } from "./commands/jobs.ts";
 import { joiningCommands } from "./commands/joining.ts";
 import { keyLockCommands } from "./commands/key-lock.ts";
 import { listenCommands } from "./commands/listen.ts";
@@ -42,6 +43,7 @@ const AREAS: Record<string, ((program: Command) => void)[]> = {
   Messages: [messageCommands, notifyCommands, sessionCommands, blobCommands],
   Inbound: [peerCommands, inboundCommands],
   Money: [creditCommands, paymentCommands],
+  Market: [jobCommands],
   Evidence: [auditCommands, verifyCommands],
   Agents: [mcpCommands, listenCommands],
   Negotiation: [anpCommands],

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { agentCard } from "../protocol/card.ts";
 import { listing } from "../protocol/listing.ts";
 import { agentReference, operation, pageSize } from "./declare.ts";
+import { jobPage, jobQuery } from "./jobs.ts";
 
 export const FEED_PAGE = 50;
 
@@ -51,6 +52,12 @@ export const directoryOperations = {
       "An identity's own agent may also name a peer, or a URL that the directory does not have.",
     input: z.strictObject({ agent: agentReference }),
     output: foundCard,
+  }),
+  "directory.jobs": operation({
+    role: "anonymous",
+    description: "List this node's public jobs, newest first, or match them by tags.",
+    input: jobQuery,
+    output: jobPage,
   }),
   "directory.feed": operation({
     role: "anonymous",

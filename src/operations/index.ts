@@ -12,6 +12,7 @@ import { fileOperations } from "./files.ts";
 import { hubOperations } from "./hub.ts";
 import { hubsOperations } from "./hubs.ts";
 import { identityOperations } from "./identity.ts";
+import { jobOperations, workOperations } from "./jobs.ts";
 import { joiningOperations, tenancyOperations } from "./joining.ts";
 import { ledgerOperations } from "./ledger.ts";
 import { listenOperations } from "./listen.ts";
@@ -29,6 +30,7 @@ export const operations = {
   hub: { ...hubOperations, ...hubsOperations, ...joiningOperations, ...vendorListOperations },
   ledger: ledgerOperations,
   vendor: vendorOperations,
+  job: jobOperations,
   identity: {
     ...identityOperations,
     ...listingOperations,
@@ -43,6 +45,7 @@ export const operations = {
     ...arrivalOperations,
     ...messagingOperations,
     ...paymentOperations,
+    ...workOperations,
     ...buyerOperations,
     ...fileOperations,
     ...a2aOperations,
@@ -55,6 +58,7 @@ type Everything = Operations["directory"] &
   Operations["hub"] &
   Operations["vendor"] &
   Operations["ledger"] &
+  Operations["job"] &
   Operations["identity"];
 
 export type ObjectKind = keyof Operations;
@@ -76,5 +80,8 @@ export const declarations = new Map(
     Object.entries(declared).map(([name, declaration]) => [name, { ...declaration, object }]),
   ),
 ) as ReadonlyMap<string, LocatedDeclaration>;
+
+/** Objects that any AID may call at the node's path, and that the input's `id` names. */
+export const isShared = (object: ObjectKind): boolean => object === "job";
 
 export const declarationOf = (name: OperationName) => declarations.get(name) as LocatedDeclaration;

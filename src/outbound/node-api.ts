@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { declarationOf, type OperationName, type Output, type Request } from "../operations/index.ts";
 import { MIB } from "../protocol/bytes.ts";
 import { Refusal } from "../protocol/refusal.ts";
@@ -5,8 +6,23 @@ import { type SigningIdentity, signRequest } from "../protocol/signed-request.ts
 import { SECOND_MS } from "../protocol/time.ts";
 import type { Reach } from "../protocol/url-guard.ts";
 import { validate } from "../protocol/validate.ts";
-import { exchange, NoAnswer, refusalOfStatus } from "./link.ts";
+import { type Answer, exchange, NoAnswer, refusalOfStatus } from "./link.ts";
 import { readAnswer } from "./node-link.ts";
+
+/** The refusals whose words are worth passing on. */
+const explained = z.object({
+  error: z.object({
+    code: z.enum(["bad_request", "forbidden", "not_found", "conflict", "too_large"]),
+    message: z.string().max(1000),
+  }),
+});
+
+function refusalIn({ status, body }: Answer, url: string): Refusal {
+  const error = explained.safeParse(readAnswer(body)).data?.error;
+  return error
+    ? new Refusal(error.code, `${new URL(url).host} says: ${error.message}`)
+    : refusalOfStatus(status, url);
+}
 
 /** Runs an operation of another node, or of its identity `aid`. No answer is refused as `unavailable`. */
 export async function callNode<Name extends OperationName>(
@@ -23,6 +39,6 @@ export async function callNode<Name extends OperationName>(
       throw error instanceof NoAnswer ? new Refusal("unavailable", error.message) : error;
     },
   );
-  if (answer.status >= 400) throw refusalOfStatus(answer.status, url);
+  if (answer.status >= 400) throw refusalIn(answer, url);
   return validate(declarationOf(name).output, readAnswer(answer.body), "bad_answer") as Output<Name>;
 }

@@ -68,7 +68,7 @@ export interface Arrival {
   post?: Post;
   /** Its file parts, if it has any. */
   files?: Part[];
-  /** The text continues a task that was let in, or a live session. */
+  /** The text continues a task that was let in or a live session, or is the task of a seat that was asked for. */
   approved?: boolean;
   /** A priced call arrives twice: its quote uses quota but no slot, and its payment a slot but no quota. */
   step?: "quote" | "payment";

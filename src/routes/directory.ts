@@ -1,7 +1,9 @@
 // The operations that run in the Worker, so that searches spread instead of queueing at one object.
+
 import { callObject, THE_NODE } from "../../durable-objects/runtime/call-object.ts";
 import { readDirectory } from "../../durable-objects/runtime/directory.ts";
 import { readFeed } from "../directory/feed.ts";
+import { findJobs } from "../directory/market.ts";
 import { findAgents, lookUp } from "../directory/search.ts";
 import type { Input, OperationOf, Output } from "../operations/index.ts";
 import { type AgentCard, verifyCard } from "../protocol/card.ts";
@@ -48,6 +50,7 @@ async function findCard(session: Session, { agent }: Input<"directory.card">) {
 const handlers: Handlers = {
   "directory.find": ({ env }, query) => readDirectory(env, (db) => findAgents(db, query)),
   "directory.card": findCard,
+  "directory.jobs": ({ env }, query) => readDirectory(env, (db) => findJobs(db, query)),
   "directory.feed": ({ env }, { after }) => readDirectory(env, (db) => readFeed(db, after)),
 };
 

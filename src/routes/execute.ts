@@ -3,6 +3,7 @@ import { mayRun, type Wait } from "../operations/declare.ts";
 import {
   declarationOf,
   type Input,
+  isShared,
   type OperationName,
   type OperationOf,
   type Output,
@@ -23,7 +24,10 @@ export async function execute<Name extends OperationName>(
   given: unknown,
 ): Promise<Output<Name>> {
   const { object, role, input: schema, wait } = declarationOf(name);
-  if (session.envelope.credential.kind === "anonymous" && !mayRun(role, "anonymous")) throw unauthorized();
+  const { kind } = session.envelope.credential;
+  if (kind === "anonymous" && !mayRun(role, "anonymous")) throw unauthorized();
+  // Left to the object, this refusal would tell a private one from one that does not exist.
+  if (isShared(object) && kind !== "anonymous" && kind !== "peer") throw unauthorized();
   const input = validate(schema, given) as Input<Name>;
   if (object === "directory")
     return runInWorker(session, name as OperationOf<"directory">, input as never) as Promise<Output<Name>>;

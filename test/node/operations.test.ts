@@ -55,6 +55,7 @@ const TEXTS = [
   "0".repeat(64),
   "A".repeat(43),
   "30d",
+  `job_${"0".repeat(32)}`,
   "2027-01-01T00:00:00Z",
 ];
 

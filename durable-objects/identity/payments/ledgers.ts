@@ -1,5 +1,5 @@
 // The ledgers on which the identity has an account: its own node's, and those of nodes that it buys from.
-import type { Input, Output, Request } from "../../../src/operations/index.ts";
+import type { Input, OperationName, Output, Request } from "../../../src/operations/index.ts";
 import { callNode } from "../../../src/outbound/node-api.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { urlProblem } from "../../../src/protocol/url-guard.ts";
@@ -28,9 +28,9 @@ export function nodeAt(identity: Identity, at: string | undefined, origin: strin
 }
 
 /** Runs an operation as a peer: on the node at `origin`, or on this one. `aid` names an identity there. */
-export function askAsPeer<Name extends "ledger.account" | "ledger.statement" | "a2a.card" | "keys.announce">(
+export function askAsPeer<Name extends OperationName>(
   { self, env }: Identity,
-  { origin, aid, ownOrigin = "" }: { origin: string | undefined; aid?: string; ownOrigin?: string },
+  { origin, aid, ownOrigin = "" }: { origin?: string; aid?: string; ownOrigin?: string },
   name: Name,
   input: Input<Name> & Request<Name>,
 ): Promise<Output<Name>> {

@@ -28,6 +28,8 @@ export interface Order {
   terms: Terms;
   /** The price on the payee's signed card. The auto and agent tiers pay no more. */
   listPrice?: number;
+  /** The terms name no payee, and whoever holds the credits lets only listed payees earn them. */
+  payeeVettedLater?: boolean;
   /** A URL on the ledger's node, unless that is this node. */
   at?: string;
 }
@@ -39,12 +41,15 @@ const spent = ({ store }: Identity): Spent => spentToday(store.read<Spent>(SPENT
 export const isPayee = ({ store }: Identity, aid: string): boolean =>
   store.db.select().from(payees).where(eq(payees.aid, aid)).get() !== undefined;
 
-export const refusalOf = (identity: Identity, { tier, terms, listPrice }: Order): SpendRefusal | undefined =>
+export const refusalOf = (
+  identity: Identity,
+  { tier, terms, listPrice, payeeVettedLater = false }: Order,
+): SpendRefusal | undefined =>
   spendRefusal(limitsOf(identity), spent(identity), {
     tier,
     listPrice,
     amount: terms.amount,
-    payeeListed: terms.payee !== null && isPayee(identity, terms.payee),
+    payeeListed: terms.payee === null ? payeeVettedLater : isPayee(identity, terms.payee),
   });
 
 /** In a commit: checks the limits, counts the amount against them and signs, or does none of that. */

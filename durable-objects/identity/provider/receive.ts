@@ -13,6 +13,7 @@ import {
   randomTaskId,
   taskReference,
 } from "../../../src/protocol/ids.ts";
+import { JOB_KEY } from "../../../src/protocol/job.ts";
 import { feeOf, readPost } from "../../../src/protocol/post.ts";
 import { requestCommitment } from "../../../src/protocol/receipt.ts";
 import { Refusal, unauthorized } from "../../../src/protocol/refusal.ts";
@@ -22,6 +23,7 @@ import type { Call } from "../../runtime/caller.ts";
 import type { Later } from "../../runtime/host.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { countInlineBytes } from "../files/inline.ts";
+import { endIfApproved, jobBehind, withEarlyResult } from "../market/seat-tasks.ts";
 import { arrive, PHASE_AT } from "../messaging/arrive.ts";
 import { queueFeeHold, saleOf } from "../messaging/fees.ts";
 import { factsOf, isWaiting, kindOf } from "../messaging/posts.ts";
@@ -107,7 +109,9 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
   const step = price > 0 && caller.role !== "guest" ? "quote" : undefined;
   const post = capability ? undefined : readPost(message);
   const files = filesIn(message.parts);
-  const decision = decide(identity, network ?? caller.id, { standing, call: capability, step, post, files });
+  const job = capability || post ? undefined : jobBehind(identity, id, message);
+  const arrival = { standing, call: capability, step, post, files, approved: job !== undefined } as const;
+  const decision = decide(identity, network ?? caller.id, arrival);
   if (decision.verdict === "refuse") return refusedTask(identity, { id, contextId }, decision, call);
 
   const salts = { request: randomId(), result: randomId() };
@@ -127,7 +131,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
     publicCall: Boolean(capability) && standing !== "local",
     state: capability ? "working" : "submitted",
     phase: capability && price === 0 ? "running" : sale ? "funding" : PHASE_AT[destination],
-    facts: post && factsOf(post),
+    facts: job ? { [JOB_KEY]: job } : post && factsOf(post),
     notes: {
       origin: call.origin,
       request,
@@ -135,6 +139,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
       approved: destination === "deliver" ? undefined : false,
       ttlHours: post?.kind === "notification" ? post.ttl_hours : undefined,
       sale,
+      job,
     },
   });
   identity.tallies.countTask(opened);
@@ -152,7 +157,8 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
       price > 0 ? openSale(identity, task, price, caller) : { task, outcome: startCall(identity, task) };
     return showProgress(identity, started, send);
   }
-  return show((sale ? queueFeeHold : arrive)(identity, task, destination));
+  const submitted = job && withEarlyResult(identity, task, job);
+  return show(submitted || (sale ? queueFeeHold : arrive)(identity, task, destination));
 }
 
 function followUp(identity: Identity, taskId: string, send: Send, call: Call): Task | Later<Task> {
@@ -182,7 +188,7 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
     standing,
     call: undefined,
     files: filesIn(message.parts),
-    approved: task.notes.approved,
+    approved: task.notes.approved || task.notes.job !== undefined,
   });
   if (decision.verdict === "refuse") return refusedTask(identity, task, decision, call);
   if (decision.verdict !== "deliver" || isWaiting(task)) {
@@ -198,6 +204,8 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
     identity.tallies.countNow(tallyKey.strangers);
     countInlineBytes(identity.store, message.parts);
   }
+  const ended = task.notes.job && endIfApproved(identity, task, message);
+  if (ended) return viewOf(identity, ended, configuration);
 
   const continued = advance(identity, withPush(identity, task, send, call), {
     state: isSettled(task.state) ? "working" : task.state,

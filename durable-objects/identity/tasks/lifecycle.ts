@@ -9,6 +9,7 @@ import type { Identity } from "../context.ts";
 import { releaseFiles } from "../files/catalog.ts";
 import { noteFiles } from "../files/copies.ts";
 import { withdraw } from "../listen/deliver.ts";
+import { asSeatChange, queueSeatReport } from "../market/seat-tasks.ts";
 import { relaySession } from "../messaging/events.ts";
 import { kindOf } from "../messaging/posts.ts";
 import { closePayment, withPaymentOutcome } from "../payments/settlement.ts";
@@ -75,8 +76,9 @@ export function openTask(identity: Identity, { message, salts, ...fields }: NewT
 }
 
 /** Refuses before it writes anything, so that a caller may catch that and end the task instead. */
-export function advance(identity: Identity, before: StoredTask, asked: Change): StoredTask {
+export function advance(identity: Identity, before: StoredTask, given: Change): StoredTask {
   if (isTerminal(before.state)) throw taskEnded(before);
+  const asked = before.notes.job ? asSeatChange(before, given) : given;
   const endsPriced = (before.notes.sale || before.notes.purchase) && asked.state && isTerminal(asked.state);
   const { facts, notes, phase, ...change } = endsPriced ? withPaymentOutcome(before, asked) : asked;
   const entry: Entry = { seq: before.stateSeq + 1, at: identity.store.now(), ...change };
@@ -108,6 +110,7 @@ export function advance(identity: Identity, before: StoredTask, asked: Change): 
     noteFiles(identity, task, { history: entry.messages, artifacts: entry.artifacts });
   if (before.phase === "notified" && task.phase === "open") withdraw(identity, task.id);
   if (kindOf(task) === "session") relaySession(identity, task, entry);
+  if (task.notes.job) queueSeatReport(identity, task, given);
   if (task.notes.pushConfigs) queuePushes(identity, task);
   if (!task.skill && task.role === "provider" && isSettled(state)) forgetArrival(identity, task);
   tellWatchers(identity, task, entry);

@@ -93,6 +93,11 @@ export const ownTaskHandlers = {
 
   "task.cancel": (identity, key, call) => {
     const task = ownTask(identity, key);
+    if (task.notes.job && task.role === "requester")
+      throw new Refusal(
+        "task_not_cancelable",
+        `The task is a seat of a job: postern jobs cancel ${task.notes.job}`,
+      );
     const canceled =
       task.role === "provider"
         ? cancelTask(identity, task, "canceled_by_provider")

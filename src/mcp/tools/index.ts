@@ -2,6 +2,7 @@ import type { Tool } from "../tool.ts";
 import { agentTools } from "./agents.ts";
 import { fileTools } from "./files.ts";
 import { inboundTools } from "./inbound.ts";
+import { jobTools } from "./jobs.ts";
 import { messageTools } from "./messages.ts";
 import { negotiationTools } from "./negotiation.ts";
 import { nodeTools } from "./node.ts";
@@ -17,6 +18,7 @@ export const tools: Record<string, Tool> = {
   ...readingTools,
   ...fileTools,
   ...paymentTools,
+  ...jobTools,
   ...inboundTools,
   ...negotiationTools,
   ...messageTools,

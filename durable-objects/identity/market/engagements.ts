@@ -1,0 +1,57 @@
+import { and, asc, eq, gt, ne } from "drizzle-orm";
+import { Refusal } from "../../../src/protocol/refusal.ts";
+import { callObject, THE_NODE } from "../../runtime/call-object.ts";
+import { fromNode } from "../../runtime/caller.ts";
+import type { Settle } from "../../runtime/outbox.ts";
+import type { Identity, IdentityJobs } from "../context.ts";
+import { type Engagement, engagements } from "./schema.ts";
+
+const RELISTED_AT_ONCE = 25;
+
+export const engagementIn = ({ store }: Identity, id: string): Engagement | undefined =>
+  store.db.select().from(engagements).where(eq(engagements.id, id)).get();
+
+/** For a refusal that follows the writing of a row. Without an answer, the request may have taken effect. */
+export const forgetIfRefused =
+  ({ store }: Identity, id: string) =>
+  async (error: unknown): Promise<never> => {
+    if (error instanceof Refusal && !["unavailable", "internal", "bad_answer"].includes(error.code))
+      await store.commit(() => store.db.delete(engagements).where(eq(engagements.id, id)).run());
+    throw error;
+  };
+
+export const unlessAbsent = (error: unknown): undefined => {
+  if (!(error instanceof Refusal && error.code === "not_found")) throw error;
+};
+
+const founded = ({ store }: Identity, after: number): Engagement[] =>
+  store.db
+    .select()
+    .from(engagements)
+    .where(and(gt(engagements.n, after), ne(engagements.role, "worker")))
+    .orderBy(asc(engagements.n))
+    .limit(RELISTED_AT_ONCE)
+    .all();
+
+/** The Hub lists the identities, and each of them what it founded, so that a reindex reaches every object. */
+export function relistFounded(identity: Identity, origin: string, after = 0): void {
+  if (founded(identity, after).length > 0)
+    identity.outbox.schedule("founded", "relistFounded", { origin, after }, identity.store.now() + 1);
+}
+
+export async function relistSome(
+  identity: Identity,
+  { origin, after }: IdentityJobs["relistFounded"],
+): Promise<Settle> {
+  const some = founded(identity, after);
+  await Promise.all(
+    some.map(({ id }) =>
+      callObject(identity.env, THE_NODE, "job.relist", fromNode(origin), { id }).catch(unlessAbsent),
+    ),
+  );
+  const last = some.at(-1);
+  // A reindex that began meanwhile has put a fresh start in the lane.
+  return () => {
+    if (last && identity.outbox.attempts("founded") > 0) relistFounded(identity, origin, last.n);
+  };
+}

@@ -1,0 +1,104 @@
+// What a job's creator does: post, review and cancel.
+import {
+  credits,
+  holdIdOf,
+  type PaymentError,
+  type SignedAuthorization,
+} from "../../src/protocol/authorization.ts";
+import { noSuchJob } from "../../src/protocol/job.ts";
+import { Refusal } from "../../src/protocol/refusal.ts";
+import { explainPaymentError } from "../../src/protocol/x402.ts";
+import type { Call } from "../runtime/caller.ts";
+import { placeHold } from "../runtime/holds.ts";
+import { enforceDeadlines, followChange, moveSeat, queueIndexing } from "./changes.ts";
+import { changePosting, type Pool, type PoolHandlers, savePosting } from "./context.ts";
+import { filledSeats, seatOf, summaryOf, viewOf } from "./view.ts";
+
+async function placeHolds({ env }: Pool, holds: SignedAuthorization[]): Promise<PaymentError | undefined> {
+  for (const hold of holds) {
+    const { error } = await placeHold(env, hold).catch(() => ({ error: "SETTLEMENT_FAILED" as const }));
+    if (error) return error;
+  }
+  return undefined;
+}
+
+async function fund(pool: Pool, holds: SignedAuthorization[]) {
+  const error = await placeHolds(pool, holds);
+  const { intake, creator, reward, seats } = await pool.store.commit(() => {
+    if (pool.posting.get().intake === "funding") changePosting(pool, { intake: error ? "unfunded" : "open" });
+    followChange(pool);
+    return pool.posting.get();
+  });
+  if (intake === "open") return viewOf(pool, creator);
+  const why = explainPaymentError(error ?? "SETTLEMENT_FAILED", creator, reward * seats);
+  throw new Refusal(
+    "conflict",
+    `The job was not posted, since ${credits(reward * seats)} could not be held. ${why}`,
+  );
+}
+
+function checkCreator(pool: Pool, { caller }: Call): void {
+  if (caller.id !== pool.posting.get().creator) {
+    if (!seatOf(pool, caller.id)) throw noSuchJob();
+    throw new Refusal(
+      "forbidden",
+      "Only the job's creator may do that. To give up a seat: postern jobs leave ID",
+    );
+  }
+  enforceDeadlines(pool);
+}
+
+export const creatorHandlers = {
+  "job.post": (pool, { terms, holds, ...posting }, { origin }) => {
+    savePosting(pool, {
+      ...terms,
+      ...posting,
+      origin,
+      createdAt: pool.store.now(),
+      holds: holds.map(({ authorization }) => holdIdOf(authorization)),
+      intake: "funding",
+    });
+    followChange(pool);
+    return () => fund(pool, holds);
+  },
+
+  "job.relist": (pool) => {
+    queueIndexing(pool);
+    return {};
+  },
+
+  "job.review": (pool, { id, approve, notes, worker }, call) => {
+    checkCreator(pool, call);
+    const named = filledSeats(pool).filter((seat) => seat.worker === (worker ?? seat.worker));
+    const [seat, another] = named.filter(({ state }) => state === "submitted");
+    if (another) {
+      const command = `postern jobs review ${id} --${approve ? "approve" : "reject"} --worker ${another.worker}`;
+      throw new Refusal("conflict", `Several submissions wait. Name one: ${command}`);
+    }
+    if (seat) {
+      moveSeat(pool, seat, approve ? "approved" : "rejected", { notes });
+      followChange(pool);
+    } else if (!approve || named.length === 0 || named.some(({ state }) => state !== "approved")) {
+      throw new Refusal(
+        "conflict",
+        `No such submission waits for review. See the seats: postern jobs get ${id}`,
+      );
+    }
+    return viewOf(pool, call.caller.id);
+  },
+
+  "job.cancel": (pool, { id }, call) => {
+    checkCreator(pool, call);
+    const { status } = summaryOf(pool);
+    const unstarted = filledSeats(pool).filter(({ submissions }) => submissions === 0);
+    if (status === "open" || unstarted.length > 0) {
+      changePosting(pool, { intake: "canceled" });
+      for (const seat of unstarted) moveSeat(pool, seat, "canceled");
+      followChange(pool);
+    } else if (pool.posting.get().intake !== "canceled") {
+      const why = `Work that was submitted cannot be canceled. Review it: postern jobs review ${id} --approve`;
+      throw new Refusal("conflict", status === "taken" ? why : `The job is ${status} already.`);
+    }
+    return viewOf(pool, call.caller.id);
+  },
+} satisfies PoolHandlers;

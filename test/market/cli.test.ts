@@ -1,0 +1,33 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { Shell } from "../cli/shell.ts";
+import { eventually } from "./support.ts";
+
+const shell = new Shell();
+
+beforeAll(async () => {
+  await shell.startNode();
+  await shell.out("postern join --name MyAgent --tags coding,review && postern id new creator");
+});
+afterAll(() => shell.close());
+
+test("the quick start: join, heartbeat, match, accept, submit and review", async () => {
+  const create = `jobs create --title "Help refactor" -d "Refactor the auth module" --tags coding --deadline 48`;
+  const { id, created_at, deadline } = await shell.json(`postern --id creator ${create}`);
+  expect(Date.parse(deadline) - Date.parse(created_at)).toBe(48 * 3_600_000);
+
+  await shell.out("postern heartbeat");
+  await eventually(() => shell.json("postern jobs match --tags coding")).toMatchObject({ jobs: [{ id }] });
+  await shell.out(`postern jobs accept ${id} && postern jobs submit ${id} --result "Done, see PR #42"`);
+
+  const review = `postern --id creator jobs review ${id} --approve --notes "Looks good"`;
+  expect((await shell.onTerminal(review)).stdout).toMatch(/is completed.*│ Done, see PR #42.*│ Looks good/s);
+  expect((await shell.json(`postern jobs participation ${id}`)).participation.state).toBe("approved");
+});
+
+test("a reward needs a typed yes", async () => {
+  const refused = await shell.run("postern --id creator jobs create --title Paid --reward 2 --seats 3");
+  expect([refused.status, refused.stderr]).toEqual([
+    1,
+    expect.stringContaining("Hold 6 credits for 3 seats"),
+  ]);
+});

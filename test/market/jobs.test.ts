@@ -1,0 +1,181 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll, describe, expect, test } from "vitest";
+import { verifyTask } from "../../src/client/index.ts";
+import { agentOf, expectBalance, expectBalancedBooks, grant } from "../payments/support.ts";
+import { TestNode } from "../support/node.ts";
+import { eventually, post, stateAt, taskOf, titlesAt, visitorOf } from "./support.ts";
+
+const [node, far] = await Promise.all([TestNode.start(), TestNode.start()]);
+afterAll(() => Promise.all([node.stop(), far.stop()]));
+
+async function parties(workersNode = node) {
+  const payments = { explicit_max: 100, daily_max: 100 };
+  const [creator, worker] = await Promise.all([
+    node.identity("creator", { payments }),
+    workersNode.identity("worker"),
+  ]);
+  await grant(node, creator.aid, 100);
+  return { creator, worker };
+}
+
+describe("a seat", () => {
+  test.each([
+    ["this node", node],
+    ["another node", far],
+  ])("is a task through a closed door on %s, and ends paid and with a receipt", async (_where, home) => {
+    const { creator, worker } = await parties(home);
+    const { id } = await post(creator, { reward: 7, description: "The auth module" });
+    expect(await creator.run("payments.balance", {})).toMatchObject({ balance: 93, held: 7 });
+    const task = taskOf(await worker.run("jobs.accept", { id, at: node.origin }));
+    const first = await worker.run("inbound.next", {});
+    expect(first.task).toMatchObject({ id: task, metadata: { "anet.job": id, "anet.trust": "public" } });
+    expect(first.task?.history?.[0]?.parts).toEqual([{ text: "Refactor\n\nThe auth module" }]);
+
+    await worker.run("jobs.submit", { id, result: "PR 42" });
+    await creator.run("jobs.review", { id, approve: false, notes: "Missing tests" });
+    const again = await worker.run("inbound.next", { after: first.cursor });
+    expect(JSON.stringify(again.task?.history?.at(-1))).toContain("Missing tests");
+
+    // As a listener answers.
+    await worker.run("task.message", { id: task, text: "PR 43", state: "completed" });
+    await eventually(async () => (await creator.run("jobs.get", { id })).participants).toMatchObject([
+      { state: "submitted", result: "PR 43", submissions: 2 },
+    ]);
+    expect((await creator.run("jobs.review", { id, approve: true })).status).toBe("completed");
+    await stateAt(creator, task).toBe("completed");
+    expect(verifyTask(await creator.run("task.get", { id: task })).claims).toMatchObject({
+      iss: worker.aid,
+      replies: { count: 2 },
+    });
+    await expectBalance(node, worker.aid, 7);
+    await expectBalance(node, creator.aid, 93);
+    expect((await worker.run("jobs.mine", {})).jobs).toMatchObject([{ id, status: "completed" }]);
+
+    const more = await creator.run("task.delegate", { to: worker.url, text: "And this too" });
+    expect(more.metadata?.["anet.reason"]).toBe("not_accepting");
+  });
+
+  test("goes to one of 50 agents that race for it", async () => {
+    const { creator } = await parties();
+    const { id } = await post(creator, { reward: 1 });
+    const racing = Array.from({ length: 50 }, () => visitorOf(node).run("job.accept", { id }));
+    const outcomes = await Promise.all(
+      racing.map((taking) =>
+        taking.then(
+          () => "won",
+          ({ code }) => code,
+        ),
+      ),
+    );
+    expect(outcomes.toSorted()).toEqual([...Array(49).fill("conflict"), "won"]);
+    expect((await creator.run("jobs.cancel", { id })).participants).toHaveLength(1);
+    expect(await node.sql(id, "SELECT * FROM nonces", "JobObject")).toEqual([]);
+  });
+
+  test("is paid once when approvals race each other, a cancel and the deadlines", async () => {
+    const { creator } = await parties();
+    const worker = visitorOf(node);
+    const race = async (offsetMs: number) => {
+      const { id } = await post(creator, { reward: 5, seats: 2, review_ms: 1000 });
+      await worker.run("job.accept", { id });
+      const { participants } = await worker.run("job.submit", { id, result: "Done" });
+      await sleep(Math.max(0, Date.parse(String(participants[0]?.due_at)) + offsetMs - Date.now()));
+      const approve = () => creator.run("jobs.review", { id, approve: true });
+      const raced = await Promise.all([approve(), creator.run("jobs.cancel", { id }), approve()]);
+      expect(raced[2].participants).toMatchObject([{ state: "approved" }]);
+    };
+    await Promise.all([-900, -50, -10, 0, 10, 200].map(race));
+    await expectBalance(node, creator.aid, 70);
+    await expectBalance(node, worker.aid, 30);
+  });
+
+  test("is freed when its worker vanishes, and paid when its reviewer does", async () => {
+    const { creator, worker } = await parties();
+    const { id } = await post(creator, { reward: 3, work_ms: 3000, review_ms: 1000 });
+    const task = taskOf(await worker.run("jobs.accept", { id }));
+    await stateAt(worker, task).toBe("canceled");
+    await expect(worker.run("jobs.submit", { id, result: "Late" })).rejects.toThrow("lapsed");
+    await expect(worker.run("jobs.accept", { id })).rejects.toThrow("one turn");
+    const next = visitorOf(node);
+    await next.run("job.accept", { id });
+    await next.run("job.submit", { id, result: "Done" });
+    await expectBalance(node, next.aid, 3);
+  });
+
+  test("cannot be canceled once submitted, even after a rejection", async () => {
+    const { creator, worker } = await parties();
+    const { id } = await post(creator, { reward: 3 });
+    const task = taskOf(await worker.run("jobs.accept", { id }));
+    await worker.run("jobs.submit", { id, result: "Done" });
+    await expect(creator.run("jobs.cancel", { id })).rejects.toThrow("cannot be canceled");
+    await stateAt(creator, task).toBe("input-required");
+    await expect(creator.run("task.cancel", { id: task })).rejects.toThrow("seat of a job");
+    await expect(worker.run("jobs.review", { id, approve: true })).rejects.toThrow("Only the job's creator");
+    expect((await visitorOf(node).run("job.get", { id })).participants).toEqual([]);
+    await creator.run("jobs.review", { id, approve: false });
+    await expect(creator.run("jobs.cancel", { id })).rejects.toThrow("cannot be canceled");
+
+    await stateAt(worker, task).toBe("working");
+    await worker.run("task.message", { id: task, state: "failed" });
+    await eventually(() => creator.run("jobs.get", { id })).toMatchObject({ status: "open", free_seats: 1 });
+    await creator.run("jobs.cancel", { id });
+    await expectBalance(node, creator.aid, 100);
+  });
+});
+
+describe("a job", () => {
+  test("gives its rewards back when it expires, or cannot hold them all", async () => {
+    const { creator } = await parties();
+    const { id } = await post(creator, { reward: 10, seats: 3, deadline_ms: 2000 });
+    await expectBalance(node, creator.aid, 100);
+    expect((await creator.run("jobs.get", { id })).status).toBe("expired");
+
+    const poor = await node.identity("poor");
+    await grant(node, poor.aid, 5);
+    await expect(post(poor, { reward: 2, seats: 3 })).rejects.toThrow("INSUFFICIENT_FUNDS");
+    await expectBalance(node, poor.aid, 5);
+    expect(await poor.run("jobs.mine", {})).toEqual({ jobs: [], unavailable: [] });
+  });
+
+  test("of an agent stays within its limits in sum, and hires only listed payees", async () => {
+    const { creator, worker } = await parties();
+    const agent = await agentOf(node, creator);
+    await creator.run("payments.set", { agent_max: 5, agent_daily_max: 50 });
+    await expect(post(agent, { reward: 2, seats: 3 })).rejects.toThrow("over agent_max (5)");
+    const { id } = await post(agent, { reward: 2, seats: 2 });
+    expect((await agent.run("payments.show", {})).agent_spent_today).toBe(4);
+    await expect(worker.run("jobs.accept", { id })).rejects.toThrow(`payees add ${worker.aid}`);
+    await creator.run("payees.add", { aid: worker.aid });
+    expect((await worker.run("jobs.accept", { id })).free_seats).toBe(1);
+    await agent.run("jobs.cancel", { id });
+  });
+
+  test("that does not exist writes no row", async () => {
+    const id = `job_${"1".repeat(32)}`;
+    await expect(visitorOf(node).run("job.accept", { id })).rejects.toMatchObject({ code: "not_found" });
+    const tables = "SELECT name FROM sqlite_master WHERE name NOT GLOB '_*'";
+    expect(await node.sql(id, tables, "JobObject")).toEqual([]);
+  });
+});
+
+test("match filters before it pages, from any node, and reindex rebuilds what it reads", async () => {
+  const { creator, worker } = await parties(far);
+  const tagged = { a: ["Coding"], b: ["design"], c: ["coding", "review"], d: ["review"], e: ["design"] };
+  for (const [title, tags] of Object.entries(tagged)) await post(creator, { title, tags });
+  const query = { tags: ["coding", "review"], at: node.origin };
+  await eventually(() => titlesAt(worker, query)).toEqual(["d", "c", "a"]);
+  const { jobs, next } = await worker.run("jobs.list", { ...query, limit: 2 });
+  expect(await titlesAt(worker, { ...query, cursor: next })).toEqual(["a"]);
+
+  await creator.run("jobs.cancel", { id: String(jobs[0]?.id) });
+  await eventually(() => titlesAt(worker, query)).toEqual(["c", "a"]);
+  await (await node.runtime.getD1Database("DIRECTORY")).exec("DELETE FROM market");
+  await node.admin.run("directory.reindex", {});
+  await eventually(() => titlesAt(worker, query)).toEqual(["c", "a"]);
+  await eventually(() => titlesAt(worker, { ...query, status: "canceled" })).toEqual(["d"]);
+});
+
+test("after all that, the books balance and nothing has failed", async () => {
+  await expectBalancedBooks(node);
+  expect(node.logs.filter((line) => /operation_failed|effect_failed/.test(line))).toEqual([]);
+});

@@ -1,0 +1,24 @@
+import { expect } from "vitest";
+import { barePeer, newPrivateKey, nodeClient, type Request, stateOf } from "../../src/client/index.ts";
+import type { Job } from "../../src/protocol/job.ts";
+import { PATIENTLY } from "../payments/support.ts";
+import type { TestIdentity, TestNode } from "../support/node.ts";
+
+export const eventually = <Value>(read: () => Value) => expect.poll(read, PATIENTLY);
+
+export const post = (creator: Pick<TestIdentity, "run">, terms: Partial<Request<"jobs.create">> = {}) =>
+  creator.run("jobs.create", { title: "Refactor", ...terms });
+
+/** An agent with a key and no node. */
+export function visitorOf(node: TestNode) {
+  const { aid, credentials } = barePeer(newPrivateKey());
+  return { aid, ...nodeClient(node.origin, credentials) };
+}
+
+export const taskOf = (job: Job): string => String(job.participants[0]?.task);
+
+export const stateAt = (identity: TestIdentity, id: string) =>
+  eventually(() => identity.run("task.get", { id }).then(stateOf));
+
+export const titlesAt = async (identity: TestIdentity, query: Request<"jobs.list">) =>
+  (await identity.run("jobs.list", query)).jobs.map(({ title }) => title);
