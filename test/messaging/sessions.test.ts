@@ -90,6 +90,15 @@ test("a session ends on both sides when its time is up", async () => {
     });
 });
 
+test("an inviter ends a session by itself if the invitee's node does not", async () => {
+  const { inviter, invitee, id } = await invited(other);
+  await invitee.run("session.accept", { id });
+  await untilLive(inviter, id);
+  await expireAll(other, inviter);
+  const ended = await endOf(inviter, id);
+  expect([sessionStatusOf(ended), fateOf(ended)]).toEqual(["closed", "session_expired"]);
+});
+
 test("a live session admits its own text, and nothing else", async () => {
   const invitee = await node.identity("guarded", withPolicy("manifest"));
   const peer = peerOf(invitee.url);

@@ -1,6 +1,6 @@
 // Every way in, against every policy and list.
 import { afterAll, expect, test } from "vitest";
-import { stateOf, type Task } from "../../src/client/index.ts";
+import { stateOf, type Task, uploadPart } from "../../src/client/index.ts";
 import { INBOUND_POLICIES } from "../../src/protocol/config.ts";
 import { PATIENTLY } from "../payments/support.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
@@ -12,7 +12,8 @@ afterAll(() => Promise.all([node.stop(), other.stop()]));
 const WAYS: Record<string, (from: TestIdentity, to: string) => Promise<Pick<Task, "id">>> = {
   task: (from, to) => from.run("task.delegate", { to, text: "Hello" }),
   message: (from, to) => from.run("message.send", { to, text: "Hello" }),
-  file: (from, to) => from.run("message.send", { to, parts: [{ raw: "SGVsbG8=", filename: "hello.txt" }] }),
+  file: async (from, to) =>
+    from.run("message.send", { to, parts: [await uploadPart(from, Buffer.from("Hello"))] }),
   async broadcast(from, to) {
     const { broadcast_id } = await from.run("broadcast.send", { to: [to], text: "Hello" });
     const read = () => from.run("broadcast.get", { broadcast_id });

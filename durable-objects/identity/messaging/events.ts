@@ -4,9 +4,8 @@ import { conversationOf } from "../../../src/protocol/conversation.ts";
 import type { EventType } from "../../../src/protocol/listen.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { partsOf } from "../../../src/protocol/reply.ts";
-import type { Entry } from "../../../src/protocol/task-content.ts";
 import type { Identity } from "../context.ts";
-import { announce, type EventSource, OPERATOR, withdraw } from "../listen/deliver.ts";
+import { announce, type EventSource, OPERATOR } from "../listen/deliver.ts";
 import { replyByHand } from "../provider/replies.ts";
 import { continueTask } from "../requester/delegate.ts";
 import { ownTask } from "../tasks/own-tasks.ts";
@@ -30,16 +29,8 @@ export function tellListeners(
   });
 }
 
-const isTheirs = (task: StoredTask, { role }: Message): boolean =>
+export const isTheirs = (task: StoredTask, { role }: Message): boolean =>
   (role === "ROLE_USER") === (task.role === "provider");
-
-/** Follows each change to a session, on either side. */
-export function relaySession(identity: Identity, task: StoredTask, { messages = [] }: Entry): void {
-  if (!task.phase) withdraw(identity, task.id);
-  else
-    for (const line of messages)
-      if (isTheirs(task, line)) tellListeners(identity, task, "session.message", line);
-}
 
 /** In a handler's `history`, the other side is always the user. */
 function contentOf(task: StoredTask, message: Message, history = [message]) {

@@ -1,21 +1,29 @@
 // A session is its invitation's task. Accepting starts its time, and its lines are that task's messages.
+
 import { sql } from "drizzle-orm";
 import { DEFAULT_DELIVERY_MS } from "../../../src/operations/tasks.ts";
 import type { Part } from "../../../src/protocol/a2a.ts";
 import { SESSION_ENDS_AT } from "../../../src/protocol/post.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
+import type { Entry } from "../../../src/protocol/task-content.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
-import { isoTime, SECOND_MS } from "../../../src/protocol/time.ts";
+import { isoTime, MINUTE_MS, SECOND_MS } from "../../../src/protocol/time.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { withdraw } from "../listen/deliver.ts";
 import { requestCancel } from "../requester/delegate.ts";
+import { giveUp } from "../requester/endings.ts";
 import { tasks } from "../schema.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance, taskEnded } from "../tasks/lifecycle.ts";
 import { ownTask } from "../tasks/own-tasks.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { viewOf } from "../tasks/view.ts";
+import { isTheirs, tellListeners } from "./events.ts";
 import { decline, listQueue, queuedTask } from "./notify.ts";
 import { kindOf, postOf } from "./posts.ts";
+
+/** How long an inviter waits for the invitee's node to end a session whose time is up. */
+const GRACE_MS = MINUTE_MS;
 
 const notASession = (id: string) => new Refusal("task_not_found", `${id} is not a session.`);
 
@@ -34,8 +42,39 @@ export function checkLine({ store }: Identity, task: StoredTask, parts: Part[]):
     throw new Refusal("unsupported", "A session carries text, and nothing else.");
 }
 
-export const endSession = (identity: Identity, task: StoredTask, reason: string): StoredTask =>
+const endSession = (identity: Identity, task: StoredTask, reason: string): StoredTask =>
   advance(identity, task, { state: "completed", facts: { "anet.reason": reason } });
+
+export const expireSession = (identity: Identity, task: StoredTask): StoredTask =>
+  task.role === "provider"
+    ? endSession(identity, task, "session_expired")
+    : giveUp(
+        identity,
+        task,
+        "session_expired",
+        "The other node did not end the session in time.",
+        "canceled",
+      );
+
+function limitAsInviter(identity: Identity, task: StoredTask): void {
+  const { outbox, store } = identity;
+  const post = outbox.pending(lane.session(task)) === 0 ? postOf(identity, task) : undefined;
+  if (post?.kind !== "session") return;
+  const at = store.now() + post.ttl_seconds * SECOND_MS + GRACE_MS;
+  outbox.schedule(lane.session(task), "expire", { task: task.n }, at);
+}
+
+/** Follows each change to a session, on either side. */
+export function relaySession(identity: Identity, task: StoredTask, { messages = [] }: Entry): void {
+  if (isTerminal(task.state)) {
+    withdraw(identity, task.id);
+    identity.outbox.clear(lane.session(task));
+  } else if (task.state === "working") {
+    if (task.role === "requester") limitAsInviter(identity, task);
+    for (const line of messages)
+      if (isTheirs(task, line)) tellListeners(identity, task, "session.message", line);
+  }
+}
 
 function invitation(identity: Identity, id: string) {
   const task = queuedTask(identity, id);

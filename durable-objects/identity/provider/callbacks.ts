@@ -10,7 +10,7 @@ import { validate } from "../../../src/protocol/validate.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "../context.ts";
 import { kindOf } from "../messaging/posts.ts";
-import { endSession } from "../messaging/sessions.ts";
+import { expireSession } from "../messaging/sessions.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { noticeOn } from "../tasks/view.ts";
@@ -60,7 +60,7 @@ export const expireTask =
     const task = identity.tasks.numbered(job.task);
     if (task.phase === "held") turnAway(identity, task, "approval_expired");
     else if (task.phase === "notified") turnAway(identity, task, "notice_expired");
-    else if (task.phase && kindOf(task) === "session") endSession(identity, task, "session_expired");
+    else if (task.phase && kindOf(task) === "session") expireSession(identity, task);
     else if (task.phase === "slow")
       (task.skill ? settleCall : endWith)(identity, task, outcomeOfFailure("timeout"));
   };

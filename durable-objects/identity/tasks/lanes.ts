@@ -10,6 +10,8 @@ export const lane = {
   deadline: (task: Numbered) => `deadline:${task.n}`,
   /** The requester's node deciding whether to pay by itself. */
   payment: (task: Numbered) => `payment:${task.n}`,
+  /** An inviter's own limit on a session, whatever the invitee's node says. */
+  session: (task: Numbered) => `session:${task.n}`,
   cancel: (task: Numbered) => `cancel:${task.n}`,
   push: (task: Numbered, id: string) => `push:${task.n}:${id}`,
 };

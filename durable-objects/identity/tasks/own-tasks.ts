@@ -25,7 +25,7 @@ export function ownTask({ tasks }: Identity, { id, role }: { id: string; role?: 
 }
 
 /** A stranger's words reach the agent only once they have been let in, or by a pull. */
-export const isUnapproved = ({ notes }: StoredTask): boolean => notes.approved === false;
+export const isUnapproved = ({ notes }: StoredTask): boolean => notes.approved === false && !notes.pulled;
 
 const show = (identity: Identity, task: StoredTask, historyLength: number | undefined, call: Call) =>
   viewOf(identity, task, {

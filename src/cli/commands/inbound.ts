@@ -1,9 +1,10 @@
 import { Argument, type Command } from "commander";
 import { type Config, INBOUND_POLICIES } from "../../protocol/config.ts";
+import { POST } from "../../protocol/post.ts";
 import { shortName } from "../agents.ts";
 import { UsageError } from "../arguments.ts";
 import { confirmAndApply } from "../changes.ts";
-import { print, shorten, table } from "../output.ts";
+import { print, quoted, shorten, table } from "../output.ts";
 import { asIdentity } from "../session.ts";
 import { describeTask, noted } from "../task-view.ts";
 
@@ -40,9 +41,11 @@ async function list(): Promise<void> {
 async function approve(id: string): Promise<void> {
   const me = asIdentity();
   const held = await me.run("task.get", { id, role: "provider" });
+  const post = held.history?.[0]?.metadata?.[POST];
+  const sentAs = post ? ["sent as:", ...quoted(JSON.stringify(post))] : [];
   // The operator approves what they have read, so all of it is shown.
   if (noted(held, "held"))
-    await me.confirm([...describeTask(held), "Let this task in, for the agent to read."]);
+    await me.confirm([...describeTask(held), ...sentAs, "Let this task in, for the agent to read."]);
   print(await me.run("inbound.approve", { id }), () => `${id} is now with the agent.`);
 }
 
