@@ -18,6 +18,7 @@ export { HubObject } from "../durable-objects/hub/object.ts";
 export { IdentityObject } from "../durable-objects/identity/object.ts";
 export { JobObject } from "../durable-objects/job/object.ts";
 export { LedgerObject } from "../durable-objects/ledger/object.ts";
+export { SubnetObject } from "../durable-objects/subnet/object.ts";
 export { VendorObject } from "../durable-objects/vendor/object.ts";
 
 const app = new Hono<App>()

@@ -1,14 +1,11 @@
 // Telling the operator, by webhook, that something waits for a person.
-import { postAnnouncement } from "../../src/outbound/operator-webhook.ts";
+import { ANNOUNCEMENT_ATTEMPTS, postAnnouncement } from "../../src/outbound/operator-webhook.ts";
 import { randomId } from "../../src/protocol/crypto.ts";
 import { isoTime } from "../../src/protocol/time.ts";
 import { operatorReach } from "../runtime/env.ts";
 import { logFault } from "../runtime/log.ts";
 import { backoffMs, type Settle } from "../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "./context.ts";
-
-/** With doubling waits of an hour at most, about a day. */
-const MAX_ATTEMPTS = 36;
 
 /**
  * In the commit that causes it; does nothing if no webhook is set. `data` is for ids, amounts, times and
@@ -38,7 +35,7 @@ export async function sendAnnouncement(
   return () => {
     if (posted === "taken") return;
     // A refusal is retried too: the operator may yet mend the URL or the secret.
-    if (attempt < MAX_ATTEMPTS) return { retryInMs: backoffMs(attempt) };
+    if (attempt < ANNOUNCEMENT_ATTEMPTS) return { retryInMs: backoffMs(attempt) };
     logFault("announcement_dropped", "The operator webhook took no attempt in a day.", { id });
   };
 }

@@ -22,6 +22,7 @@ import { listingHandlers, notePresence, sendListing } from "./listing.ts";
 import { relistSome } from "./market/engagements.ts";
 import { hiringHandlers } from "./market/hiring.ts";
 import { reportSeat } from "./market/seat-tasks.ts";
+import { subnetHandlers } from "./market/subnets.ts";
 import { workingHandlers } from "./market/working.ts";
 import { holdFee } from "./messaging/fees.ts";
 import { messagingHandlers } from "./messaging/handlers.ts";
@@ -93,6 +94,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...walletHandlers,
     ...hiringHandlers,
     ...workingHandlers,
+    ...subnetHandlers,
     ...listenHandlers,
     ...fileHandlers,
   },

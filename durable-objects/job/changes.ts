@@ -1,9 +1,11 @@
 // Every change of a seat passes through here, and with it the holds, the deadlines and the index.
+
 import { inDirectory } from "../../src/directory/database.ts";
-import { indexing } from "../../src/directory/market.ts";
+import { writeEntries } from "../../src/directory/market.ts";
 import { jobEntry } from "../../src/directory/market-entries.ts";
 import { credits } from "../../src/protocol/authorization.ts";
-import { purposeOfJob, type SeatState } from "../../src/protocol/job.ts";
+import { randomId } from "../../src/protocol/crypto.ts";
+import { type JobStatus, purposeOfJob, type SeatState } from "../../src/protocol/job.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
 import { DAY_MS, MINUTE_MS } from "../../src/protocol/time.ts";
 import { callObject } from "../runtime/call-object.ts";
@@ -24,6 +26,24 @@ function endHold(pool: Pool, slot: number, payee?: string): void {
   const key = { id, purpose: purposeOfJob(job) };
   changePosting(pool, { holds: holds.with(slot, null) });
   pool.outbox.add(`hold:${id}`, "endHold", payee ? { capture: { ...key, payee } } : { release: key });
+}
+
+export function tellSubnet({ posting, outbox }: Pool, type: string, more: Record<string, string> = {}): void {
+  const { id: job, creator, subnet: id } = posting.get();
+  if (!id) return;
+  const input = { id, type, event: `msg_${randomId()}`, data: { job, creator, ...more } };
+  outbox.add(`notify:${id}`, "notify", { operation: "subnet.event", input });
+}
+
+function endJob(pool: Pool, status: JobStatus): void {
+  const posting = pool.posting.get();
+  changePosting(pool, { endedAt: pool.store.now() });
+  if (isFunded(posting)) tellSubnet(pool, `job.${status}`);
+  for (const id of posting.scoped ?? [])
+    pool.outbox.add(`notify:${id}`, "notify", {
+      operation: "subnet.dissolve",
+      input: { id, ended: posting.id },
+    });
 }
 
 function dueIn(posting: Posting, state: SeatState, now: number): number | null {
@@ -60,6 +80,7 @@ export function moveSeat(pool: Pool, seat: SeatRow, state: SeatState, said?: Wor
   if (state === "approved" && seat.slot !== null) endHold(pool, seat.slot, worker);
   const text = vault.sealText(place, textFor(posting, state, said ?? {}));
   outbox.add(`tell:${worker}`, "tell", { id: posting.id, worker, url, state, submissions, text });
+  tellSubnet(pool, `seat.${state}`, { worker });
 }
 
 function intakeEndsAt(posting: Posting): number[] {
@@ -82,7 +103,7 @@ export function followChange(pool: Pool): void {
   queueIndexing(pool);
   const { status } = summaryOf(pool);
   const goesOn = posting.intake === "funding" || status === "open" || status === "taken";
-  if (!goesOn) changePosting(pool, { endedAt: store.now() });
+  if (!goesOn) endJob(pool, status);
   const times = goesOn
     ? [...intakeEnds, ...filled.flatMap(({ dueAt }) => dueAt ?? [])]
     : [store.now() + WORDS_KEPT_MS];
@@ -120,7 +141,7 @@ export const isFunded = ({ intake }: Posting): boolean => intake !== "funding" &
 /** Sends the entry as it stands now, so one attempt covers every change before it. */
 export async function indexJob(pool: Pool): Promise<Settle> {
   if (isFunded(pool.posting.get()))
-    await inDirectory(pool.env, (db) => db.batch(indexing(db, jobEntry(summaryOf(pool)))));
+    await inDirectory(pool.env, (db) => writeEntries(db, [jobEntry(summaryOf(pool))]));
   return () => {};
 }
 

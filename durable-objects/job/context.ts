@@ -2,6 +2,7 @@ import type { Input, OperationOf } from "../../src/operations/index.ts";
 import { type JobTerms, noSuchJob } from "../../src/protocol/job.ts";
 import type { HoldEnding } from "../runtime/holds.ts";
 import type { Handlers, Runtime } from "../runtime/host.ts";
+import type { Notice } from "../runtime/notices.ts";
 import { Cached } from "../runtime/store.ts";
 import { Vault } from "../runtime/vault.ts";
 
@@ -15,6 +16,8 @@ export interface Posting extends JobTerms {
   holds: (string | null)[];
   /** Whether seats can be taken, and if not, why. */
   intake: "funding" | "unfunded" | "open" | "canceled" | "expired";
+  /** The subnets that dissolve when it ends. */
+  scoped?: string[];
   endedAt?: number;
 }
 
@@ -24,6 +27,7 @@ export interface PoolJobs {
   /** `text` is sealed. */
   tell: Input<"jobs.changed">;
   endHold: HoldEnding;
+  notify: Notice;
 }
 
 /** One job's seats. */

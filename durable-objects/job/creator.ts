@@ -5,12 +5,12 @@ import {
   type PaymentError,
   type SignedAuthorization,
 } from "../../src/protocol/authorization.ts";
-import { noSuchJob } from "../../src/protocol/job.ts";
+import { MAX_SEATS, noSuchJob } from "../../src/protocol/job.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
 import { explainPaymentError } from "../../src/protocol/x402.ts";
 import type { Call } from "../runtime/caller.ts";
 import { placeHold } from "../runtime/holds.ts";
-import { enforceDeadlines, followChange, moveSeat, queueIndexing } from "./changes.ts";
+import { enforceDeadlines, followChange, moveSeat, queueIndexing, tellSubnet } from "./changes.ts";
 import { changePosting, type Pool, type PoolHandlers, savePosting } from "./context.ts";
 import { filledSeats, seatOf, summaryOf, viewOf } from "./view.ts";
 
@@ -26,6 +26,7 @@ async function fund(pool: Pool, holds: SignedAuthorization[]) {
   const error = await placeHolds(pool, holds);
   const { intake, creator, reward, seats } = await pool.store.commit(() => {
     if (pool.posting.get().intake === "funding") changePosting(pool, { intake: error ? "unfunded" : "open" });
+    if (pool.posting.get().intake === "open") tellSubnet(pool, "job.posted");
     followChange(pool);
     return pool.posting.get();
   });
@@ -60,6 +61,16 @@ export const creatorHandlers = {
     });
     followChange(pool);
     return () => fund(pool, holds);
+  },
+
+  "job.attach": (pool, { subnet, owner }) => {
+    const { creator, endedAt, scoped = [] } = pool.posting.get();
+    if (owner !== creator) throw noSuchJob();
+    if (endedAt) throw new Refusal("conflict", "The job has ended.");
+    if (scoped.length >= MAX_SEATS)
+      throw new Refusal("conflict", `The job has ${MAX_SEATS} subnets already.`);
+    changePosting(pool, { scoped: [...scoped, subnet] });
+    return {};
   },
 
   "job.relist": (pool) => {

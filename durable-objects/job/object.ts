@@ -6,6 +6,7 @@ import type { Envelope } from "../runtime/caller.ts";
 import type { Env } from "../runtime/env.ts";
 import { endHold } from "../runtime/holds.ts";
 import { type Definition, Host } from "../runtime/host.ts";
+import { sendNotice } from "../runtime/notices.ts";
 import { identifyVisitor, pinVisitor } from "../runtime/visitors.ts";
 import { indexJob, meetDeadline, tellCreator } from "./changes.ts";
 import { openPool, type Pool, type PoolJobs } from "./context.ts";
@@ -20,7 +21,7 @@ const job: Definition<Pool, OperationOf<"job">, PoolJobs> = {
     identifyVisitor(store, credential, () => posting.get().creator),
   acted: pinVisitor,
   handlers: { ...creatorHandlers, ...workerHandlers },
-  jobs: { index: indexJob, due: meetDeadline, tell: tellCreator, endHold },
+  jobs: { index: indexJob, due: meetDeadline, tell: tellCreator, notify: sendNotice, endHold },
 };
 
 /** One for each posted job: its seats, their deadlines and the holds on their rewards. */

@@ -31,7 +31,7 @@ function statusOf({ intake, seats: count }: Posting, filled: SeatRow[]): JobStat
 
 export function summaryOf(pool: Pool): JobSummary {
   const [posting, filled] = [pool.posting.get(), filledSeats(pool)];
-  const { id, creator, title, tags, reward } = posting;
+  const { id, creator, title, tags, reward, subnet } = posting;
   return {
     id,
     creator,
@@ -42,6 +42,7 @@ export function summaryOf(pool: Pool): JobSummary {
     seats: posting.seats,
     free_seats: posting.intake === "open" ? posting.seats - filled.length : 0,
     listed_payees_only: posting.listedPayeesOnly,
+    subnet,
     created_at: isoTime(posting.createdAt),
     deadline: isoTime(deadlineOf(posting)),
   };

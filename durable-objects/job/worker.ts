@@ -1,15 +1,21 @@
 // What anyone else does with a job: look, take a seat, submit and leave.
+
 import { noSuchJob } from "../../src/protocol/job.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
 import { callObject } from "../runtime/call-object.ts";
 import { type Call, fromNode } from "../runtime/caller.ts";
+import { isInSubnet } from "../runtime/notices.ts";
 import { addressOf, pinVisitor } from "../runtime/visitors.ts";
 import { enforceDeadlines, followChange, isFunded, moveSeat } from "./changes.ts";
 import type { Pool, PoolHandlers } from "./context.ts";
 import { filledSeats, type SeatRow, seatOf, summaryOf, viewOf } from "./view.ts";
 
-async function checkVisible(pool: Pool): Promise<void> {
-  if (!isFunded(pool.posting.get())) throw noSuchJob();
+/** Precedes every other refusal. Whoever has had a seat keeps sight of the job, in its subnet or not. */
+async function checkVisible(pool: Pool, viewer: string): Promise<void> {
+  const posting = pool.posting.get();
+  if (!isFunded(posting)) throw noSuchJob();
+  if (!posting.subnet || viewer === posting.creator || seatOf(pool, viewer)) return;
+  if (!(await isInSubnet(pool.env, posting.subnet, viewer))) throw noSuchJob();
 }
 
 async function vet({ env, posting }: Pool, worker: string): Promise<void> {
@@ -48,7 +54,8 @@ function ownSeat(pool: Pool, { caller }: Call): SeatRow {
   enforceDeadlines(pool);
   const seat = seatOf(pool, caller.id);
   if (seat) return seat;
-  const { id } = pool.posting.get();
+  const { id, subnet } = pool.posting.get();
+  if (subnet) throw noSuchJob();
   throw new Refusal("conflict", `You have no seat of this job. Take one with: postern jobs accept ${id}`);
 }
 
@@ -59,7 +66,7 @@ export const workerHandlers = {
     const { id } = call.caller;
     if (seatOf(pool, id)) return viewOf(pool, id);
     call.leaveNoTrace();
-    return () => checkVisible(pool).then(() => viewOf(pool, id));
+    return () => checkVisible(pool, id).then(() => viewOf(pool, id));
   },
 
   "job.accept": (pool, { node }, call) => {
@@ -67,7 +74,7 @@ export const workerHandlers = {
     // Those who get no seat write nothing, and a replay gets no second one.
     call.leaveNoTrace();
     return async () => {
-      await checkVisible(pool);
+      await checkVisible(pool, id);
       if (!seatOf(pool, id)) await vet(pool, id);
       await pool.store.commit(() => takeSeat(pool, call, addressOf(pool.env, call, node)));
       return viewOf(pool, id);

@@ -38,6 +38,8 @@ export interface Caller {
   token?: string;
   /** A peer's keys. */
   history?: KeyHistory;
+  /** A peer that a subnet which the identity allows has just vouched for. */
+  inAllowedSubnet?: boolean;
   /** An anonymous caller's network. */
   address?: string;
 }

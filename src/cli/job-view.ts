@@ -18,6 +18,7 @@ const describeJob = (job: Job): string[] => [
   ...quoted([job.title, job.description].filter(Boolean).join("\n\n")),
   ...fields({
     creator: fullName(job.creator),
+    subnet: job.subnet,
     tags: job.tags.join(", "),
     reward: job.reward
       ? `${credits(job.reward)} a seat${job.listed_payees_only ? ", for listed payees" : ""}`

@@ -27,6 +27,7 @@ import { paymentCommands } from "./commands/payments.ts";
 import { peerCommands } from "./commands/peers.ts";
 import { retentionCommands } from "./commands/retention.ts";
 import { sessionCommands } from "./commands/sessions.ts";
+import { subnetCommands } from "./commands/subnets.ts";
 import { taskCommands } from "./commands/task.ts";
 import { tokenCommands } from "./commands/tokens.ts";
 import { verifyCommands } from "./commands/verify.ts";
@@ -43,7 +44,7 @@ const AREAS: Record<string, ((program: Command) => void)[]> = {
   Messages: [messageCommands, notifyCommands, sessionCommands, blobCommands],
   Inbound: [peerCommands, inboundCommands],
   Money: [creditCommands, paymentCommands],
-  Market: [jobCommands],
+  Market: [jobCommands, subnetCommands],
   Evidence: [auditCommands, verifyCommands],
   Agents: [mcpCommands, listenCommands],
   Negotiation: [anpCommands],

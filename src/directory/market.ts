@@ -1,22 +1,11 @@
 // The index of jobs and subnets. Each filter is a term with its own ordered list, so a page reads a page.
 import type { Input, Output } from "../operations/index.ts";
 import type { JobSummary } from "../protocol/job.ts";
-import { type Entry, jobTerm } from "./market-entries.ts";
+import { type Entry, jobTerm, WRITE_ENTRIES } from "./market-entries.ts";
 
-export function indexing(db: D1Database, { position, terms, summary }: Entry): D1PreparedStatement[] {
-  const listed = JSON.stringify([...new Set(terms)]);
-  const unlist = db
-    .prepare(
-      `DELETE FROM market_terms WHERE position = ?1
-       AND term IN (SELECT value FROM market, json_each(market.terms) WHERE market.position = ?1)`,
-    )
-    .bind(position);
-  if (terms.length === 0) return [unlist, db.prepare("DELETE FROM market WHERE position = ?").bind(position)];
-  return [
-    unlist,
-    db.prepare("REPLACE INTO market VALUES (?, ?, ?)").bind(position, listed, JSON.stringify(summary)),
-    db.prepare("INSERT INTO market_terms SELECT value, ? FROM json_each(?)").bind(position, listed),
-  ];
+export async function writeEntries(db: D1Database, entries: Entry[]): Promise<void> {
+  const json = JSON.stringify(entries);
+  await db.batch(WRITE_ENTRIES.map((statement) => db.prepare(statement).bind(json)));
 }
 
 /** One query for any number of terms, which takes the head of each one's list and merges those. */
@@ -49,8 +38,10 @@ export async function entriesUnder<Summary>(
 export async function findJobs(
   db: D1Database,
   query: Input<"directory.jobs">,
+  subnet?: string,
 ): Promise<Output<"directory.jobs">> {
-  const terms = query.tags.length > 0 ? query.tags.map((tag) => jobTerm(query, tag)) : [jobTerm(query)];
+  const list = { status: query.status, subnet };
+  const terms = query.tags.length > 0 ? query.tags.map((tag) => jobTerm(list, tag)) : [jobTerm(list)];
   const { found, next } = await entriesUnder<JobSummary>(db, terms, query);
   return { jobs: found, next };
 }

@@ -3,6 +3,7 @@ import { agentCard } from "../protocol/card.ts";
 import { listing } from "../protocol/listing.ts";
 import { agentReference, operation, pageSize } from "./declare.ts";
 import { jobPage, jobQuery } from "./jobs.ts";
+import { subnetPage, subnetQuery } from "./subnets.ts";
 
 export const FEED_PAGE = 50;
 
@@ -58,6 +59,12 @@ export const directoryOperations = {
     description: "List this node's public jobs, newest first, or match them by tags.",
     input: jobQuery,
     output: jobPage,
+  }),
+  "directory.subnets": operation({
+    role: "anonymous",
+    description: "List this node's public subnets, or those that a peer is in or invited to.",
+    input: subnetQuery,
+    output: subnetPage,
   }),
   "directory.feed": operation({
     role: "anonymous",

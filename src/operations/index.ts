@@ -21,6 +21,7 @@ import { messagingOperations } from "./messaging.ts";
 import { paymentOperations } from "./payments.ts";
 import { proofOperations } from "./proofs.ts";
 import { rotationOperations } from "./rotation.ts";
+import { membershipOperations, subnetOperations } from "./subnets.ts";
 import { taskOperations } from "./tasks.ts";
 import { vendorOperations } from "./vendor.ts";
 
@@ -31,6 +32,7 @@ export const operations = {
   ledger: ledgerOperations,
   vendor: vendorOperations,
   job: jobOperations,
+  subnet: subnetOperations,
   identity: {
     ...identityOperations,
     ...listingOperations,
@@ -46,6 +48,7 @@ export const operations = {
     ...messagingOperations,
     ...paymentOperations,
     ...workOperations,
+    ...membershipOperations,
     ...buyerOperations,
     ...fileOperations,
     ...a2aOperations,
@@ -59,6 +62,7 @@ type Everything = Operations["directory"] &
   Operations["vendor"] &
   Operations["ledger"] &
   Operations["job"] &
+  Operations["subnet"] &
   Operations["identity"];
 
 export type ObjectKind = keyof Operations;
@@ -82,6 +86,6 @@ export const declarations = new Map(
 ) as ReadonlyMap<string, LocatedDeclaration>;
 
 /** Objects that any AID may call at the node's path, and that the input's `id` names. */
-export const isShared = (object: ObjectKind): boolean => object === "job";
+export const isShared = (object: ObjectKind): boolean => object === "job" || object === "subnet";
 
 export const declarationOf = (name: OperationName) => declarations.get(name) as LocatedDeclaration;

@@ -12,6 +12,7 @@ import {
   SEAT_STATES,
   seat,
 } from "../protocol/job.ts";
+import { subnetId } from "../protocol/subnet.ts";
 import { agentReference, aid, nothing, operation, pageSize } from "./declare.ts";
 
 export const at = agentReference.optional().describe("The URL of its node, if that is not this identity's");
@@ -41,7 +42,7 @@ export const jobQuery = z.strictObject({
   tags: tags.default([]).describe("Only jobs with at least one of these"),
   status: z.enum(JOB_STATUSES).default("open"),
   limit: pageSize(20, 100),
-  cursor: z.string().max(128).optional().describe("The `next` of the page before"),
+  cursor: z.string().max(200).optional().describe("The `next` of the page before"),
 });
 
 export const jobPage = z.object({ jobs: z.array(jobSummary), next: z.string().optional() });
@@ -63,6 +64,12 @@ export const jobOperations = {
     output: job,
   }),
   "job.relist": operation({ role: "node", description: "Index the job again.", input: key, output: nothing }),
+  "job.attach": operation({
+    role: "node",
+    description: "Have a subnet of the job's creator dissolve when the job ends.",
+    input: key.extend({ subnet: subnetId, owner: aid }),
+    output: nothing,
+  }),
   "job.get": operation({ role: "anonymous", description: "Show a job.", input: key, output: job }),
   "job.accept": onJob(
     "peer",
@@ -85,7 +92,10 @@ export const workOperations = {
   "jobs.list": operation({
     role: "agent",
     description: "List a node's jobs, newest first, or match them by tags.",
-    input: jobQuery.extend({ at }),
+    input: jobQuery.extend({
+      at,
+      subnet: subnetId.optional().describe("Its jobs, in place of the public ones"),
+    }),
     output: jobPage,
   }),
   "jobs.mine": operation({

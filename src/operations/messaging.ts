@@ -1,4 +1,5 @@
 // Messages, the notify queue and sessions. Each is a task, so the task operations read and follow them too.
+
 import * as z from "zod";
 import { identifier, jsonObject, part, task } from "../protocol/a2a.ts";
 import {
@@ -12,6 +13,7 @@ import {
 } from "../protocol/post.ts";
 import { content } from "../protocol/reply.ts";
 import { agentReference, instant, operation, pageSize, type Wait } from "./declare.ts";
+import { locatedSubnet } from "./subnets.ts";
 import { waitMs } from "./tasks.ts";
 
 export const MAX_AUDIENCE = 1000;
@@ -110,10 +112,14 @@ export const messagingOperations = {
       .strictObject({
         to: z.array(agentReference).min(1).max(MAX_AUDIENCE).optional(),
         tag: z.string().min(1).max(200).optional().describe("Every agent that the directory lists under it"),
+        subnet: locatedSubnet.optional().describe("Every other member of a subnet that the identity is in"),
         ...content,
         broadcast_id: identifier.max(200).optional().describe("Makes a retry safe"),
       })
-      .refine(({ to, tag }) => Boolean(to) !== Boolean(tag), "Give either to or tag.")
+      .refine(
+        ({ to, tag, subnet }) => [to, tag, subnet].filter(Boolean).length === 1,
+        "Give one of to, tag and subnet.",
+      )
       .refine(hasContent, "Give text or parts."),
     output: broadcast,
   }),

@@ -14,8 +14,8 @@ import { DAY_MS, SECOND_MS } from "./time.ts";
 export const PEER_LISTS = ["allow", "trust", "deny"] as const;
 export type PeerList = (typeof PEER_LISTS)[number];
 
-/** `local` is the identity's own operator. */
-export type Standing = PeerList | "stranger" | "anonymous" | "local";
+/** `local` is the identity's own operator, and `member` a stranger in a subnet that the operator allows. */
+export type Standing = PeerList | "member" | "stranger" | "anonymous" | "local";
 
 export type RefusalReason =
   | "not_accepting"
@@ -117,7 +117,7 @@ export const isForQueue = (kind: PostKind | undefined): boolean =>
 
 function admitText({ inbound }: Door, { standing, approved, post }: Arrival, usage: Usage): Decision {
   const listed = isListed(standing);
-  const policy = listed || approved ? "open" : inbound.policy;
+  const policy = listed || approved || standing === "member" ? "open" : inbound.policy;
   const queued = isForQueue(post?.kind) || policy === "manifest";
   const verdict = policy === "approve" ? "hold" : queued ? "notify" : "deliver";
   if (policy === "closed" || (standing === "anonymous" && verdict !== "deliver")) return turnedAway(inbound);

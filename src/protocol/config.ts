@@ -3,9 +3,13 @@ import { jsonObject } from "./a2a.ts";
 import { MAX_CREDITS } from "./authorization.ts";
 import { MIB } from "./bytes.ts";
 import { MAX_FEE, SUMMARY_LENGTH } from "./post.ts";
+import { subnetId } from "./subnet.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time.ts";
 
 const MAX_CAPABILITIES = 200;
+
+/** Each is asked about every stranger who sends text. */
+const MAX_ALLOWED_SUBNETS = 8;
 
 export const DEFAULT_CALLBACK_TIMEOUT_MS = HOUR_MS;
 
@@ -110,6 +114,18 @@ const inbound = z.strictObject({
       per_peer: limit(100, "The share of one sender"),
     })
     .prefault({}),
+  subnets: z
+    .array(
+      z.strictObject({
+        id: subnetId.describe("A subnet whose members may send text, whatever the policy"),
+        at: z
+          .url({ protocol: /^https?$/ })
+          .optional()
+          .describe("Its node, if that is not this one"),
+      }),
+    )
+    .max(MAX_ALLOWED_SUBNETS)
+    .default([]),
   public_capabilities: z.array(publicCapability).max(MAX_CAPABILITIES).default([]),
 });
 

@@ -1,9 +1,11 @@
 // A posted job and its seats, as everyone sees them.
+
 import * as z from "zod";
 import { MAX_CREDITS } from "./authorization.ts";
 import { tags } from "./config.ts";
 import { AID_PATTERN, TASK_ID_PATTERN } from "./ids.ts";
 import { Refusal } from "./refusal.ts";
+import { subnetId } from "./subnet.ts";
 import { DAY_MS, HOUR_MS, SECOND_MS } from "./time.ts";
 
 export const MAX_SEATS = 100;
@@ -42,6 +44,7 @@ export const jobTerms = z.strictObject({
   deadline_ms: span(48 * HOUR_MS, "How long seats can be taken and first submitted"),
   work_ms: span(24 * HOUR_MS, "How long a worker has to submit, before its seat is freed"),
   review_ms: span(72 * HOUR_MS, "How long the creator has to review, before the work counts as approved"),
+  subnet: subnetId.optional().describe("Only the members of this subnet, on the same node, see the job"),
 });
 export type JobTerms = z.output<typeof jobTerms>;
 
@@ -66,6 +69,7 @@ export const jobSummary = z.object({
   seats: z.int(),
   free_seats: z.int(),
   listed_payees_only: z.boolean().describe("Only the creator's listed payees may take a seat"),
+  subnet: z.string().optional(),
   created_at: z.string(),
   deadline: z.string(),
 });

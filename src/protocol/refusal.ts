@@ -57,3 +57,8 @@ export const noSuchIdentity = (): Refusal => new Refusal("unknown_agent", "This 
 
 export const internalFault = (): Refusal =>
   new Refusal("internal", "The node failed; its log has the cause.");
+
+/** For a `catch`, where what is gone is no failure. */
+export function unlessAbsent(error: unknown): undefined {
+  if (!(error instanceof Refusal && error.code === "not_found")) throw error;
+}

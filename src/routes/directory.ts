@@ -2,6 +2,7 @@
 
 import { callObject, THE_NODE } from "../../durable-objects/runtime/call-object.ts";
 import { readDirectory } from "../../durable-objects/runtime/directory.ts";
+import { listSubnets } from "../../durable-objects/runtime/subnet-list.ts";
 import { readFeed } from "../directory/feed.ts";
 import { findJobs } from "../directory/market.ts";
 import { findAgents, lookUp } from "../directory/search.ts";
@@ -51,6 +52,7 @@ const handlers: Handlers = {
   "directory.find": ({ env }, query) => readDirectory(env, (db) => findAgents(db, query)),
   "directory.card": findCard,
   "directory.jobs": ({ env }, query) => readDirectory(env, (db) => findJobs(db, query)),
+  "directory.subnets": ({ env, envelope }, query) => listSubnets(env, envelope, query),
   "directory.feed": ({ env }, { after }) => readDirectory(env, (db) => readFeed(db, after)),
 };
 

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { Shell } from "../cli/shell.ts";
 import { eventually } from "./support.ts";
 
@@ -30,4 +30,24 @@ test("a reward needs a typed yes", async () => {
     1,
     expect.stringContaining("Hold 6 credits for 3 seats"),
   ]);
+});
+
+test("a listener works a subnet's seat, and its answer is the submission", async () => {
+  const creator = "postern --id creator";
+  const { id: subnet } = await shell.json(`${creator} subnet create --name Squad --private`);
+  await shell.out(`${creator} subnet invitations send ${subnet} --agent-id MyAgent --note Welcome`);
+  await eventually(() => shell.json("postern subnet invitations pending")).toMatchObject({
+    subnets: [{ id: subnet }],
+  });
+  await shell.out(`postern subnet invitations accept ${subnet}`);
+  expect((await shell.run(`postern subnet allow ${subnet}`)).stderr).toContain("Nothing was changed");
+
+  const { id } = await shell.json(`${creator} jobs create --title "Shout this" --subnet ${subnet}`);
+  await shell.operate("MyAgent", "peers trust creator");
+  const pid = await shell.out(`postern listen --exec 'echo SHOUTED' >/dev/null 2>&1 & echo $!`);
+  onTestFinished(() => void process.kill(Number(pid)));
+  await shell.out(`postern jobs accept ${id}`);
+  await eventually(() => shell.json(`${creator} jobs get ${id}`)).toMatchObject({
+    participants: [{ state: "submitted", result: expect.stringContaining("SHOUTED") }],
+  });
 });

@@ -1,5 +1,5 @@
 import { and, asc, eq, gt, ne } from "drizzle-orm";
-import { Refusal } from "../../../src/protocol/refusal.ts";
+import { Refusal, unlessAbsent } from "../../../src/protocol/refusal.ts";
 import { callObject, THE_NODE } from "../../runtime/call-object.ts";
 import { fromNode } from "../../runtime/caller.ts";
 import type { Settle } from "../../runtime/outbox.ts";
@@ -11,18 +11,18 @@ const RELISTED_AT_ONCE = 25;
 export const engagementIn = ({ store }: Identity, id: string): Engagement | undefined =>
   store.db.select().from(engagements).where(eq(engagements.id, id)).get();
 
+/** Says whether the row is new. */
+export const engage = ({ store }: Identity, row: typeof engagements.$inferInsert): boolean =>
+  store.db.insert(engagements).values(row).onConflictDoNothing().returning().get() !== undefined;
+
 /** For a refusal that follows the writing of a row. Without an answer, the request may have taken effect. */
 export const forgetIfRefused =
-  ({ store }: Identity, id: string) =>
+  ({ store }: Identity, id: string, isNew = true) =>
   async (error: unknown): Promise<never> => {
-    if (error instanceof Refusal && !["unavailable", "internal", "bad_answer"].includes(error.code))
+    if (isNew && error instanceof Refusal && !["unavailable", "internal", "bad_answer"].includes(error.code))
       await store.commit(() => store.db.delete(engagements).where(eq(engagements.id, id)).run());
     throw error;
   };
-
-export const unlessAbsent = (error: unknown): undefined => {
-  if (!(error instanceof Refusal && error.code === "not_found")) throw error;
-};
 
 const founded = ({ store }: Identity, after: number): Engagement[] =>
   store.db
@@ -45,8 +45,14 @@ export async function relistSome(
 ): Promise<Settle> {
   const some = founded(identity, after);
   await Promise.all(
-    some.map(({ id }) =>
-      callObject(identity.env, THE_NODE, "job.relist", fromNode(origin), { id }).catch(unlessAbsent),
+    some.map(({ id, role }) =>
+      callObject(
+        identity.env,
+        THE_NODE,
+        role === "owner" ? "subnet.relist" : "job.relist",
+        fromNode(origin),
+        { id },
+      ).catch(unlessAbsent),
     ),
   );
   const last = some.at(-1);

@@ -13,6 +13,7 @@ import { MINUTE_MS } from "../../../src/protocol/time.ts";
 import { callObject, THE_NODE } from "../../runtime/call-object.ts";
 import { type Call, fromNode } from "../../runtime/caller.ts";
 import { ledgerIdOf } from "../../runtime/ledger-id.ts";
+import { isInSubnet } from "../../runtime/notices.ts";
 import { knownTarget } from "../agents.ts";
 import { announce } from "../announce.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
@@ -21,8 +22,7 @@ import { authorize, isPayee, refusalOf, remedy } from "../payments/spending.ts";
 import { QUEUED, queueMessage, requestCancel, sendOpening } from "../requester/delegate.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import { messageOn } from "../tasks/view.ts";
-import { forgetIfRefused } from "./engagements.ts";
-import { engagements } from "./schema.ts";
+import { engage, forgetIfRefused } from "./engagements.ts";
 
 const HOLD_WITHIN_MS = 5 * MINUTE_MS;
 
@@ -52,6 +52,19 @@ function authorizeRewards(identity: Identity, id: string, { reward, seats }: Job
   });
 }
 
+function post(identity: Identity, terms: JobTerms, { caller, origin }: Call) {
+  const id = `job_${randomId()}`;
+  const tier = caller.role === "operator" ? "manual" : "agent";
+  const holds = terms.reward > 0 ? authorizeRewards(identity, id, terms, tier) : [];
+  const listedPayeesOnly = terms.reward > 0 && tier !== "manual";
+  const posting = { id, terms, holds, listedPayeesOnly, creator: identity.self.get().aid };
+  engage(identity, { id, role: "creator" });
+  return () =>
+    callObject(identity.env, THE_NODE, "job.post", fromNode(origin), posting).catch(
+      forgetIfRefused(identity, id),
+    );
+}
+
 /** The job tells of each change at least once and in order, so each step here can be repeated. */
 function mirrorSeat(identity: Identity, change: Input<"jobs.changed">, call: Call): void {
   const { id, worker, url, state, submissions, text } = change;
@@ -74,17 +87,14 @@ function mirrorSeat(identity: Identity, change: Input<"jobs.changed">, call: Cal
 }
 
 export const hiringHandlers = {
-  "jobs.create": (identity, terms, { caller, origin }) => {
-    const id = `job_${randomId()}`;
-    const tier = caller.role === "operator" ? "manual" : "agent";
-    const holds = terms.reward > 0 ? authorizeRewards(identity, id, terms, tier) : [];
-    const listedPayeesOnly = terms.reward > 0 && tier !== "manual";
-    const posting = { id, terms, holds, listedPayeesOnly, creator: identity.self.get().aid };
-    identity.store.db.insert(engagements).values({ id, role: "creator" }).run();
-    return () =>
-      callObject(identity.env, THE_NODE, "job.post", fromNode(origin), posting).catch(
-        forgetIfRefused(identity, id),
-      );
+  "jobs.create": (identity, terms, call) => {
+    const { subnet } = terms;
+    if (!subnet) return post(identity, terms, call);
+    return async () => {
+      if (!(await isInSubnet(identity.env, subnet, identity.self.get().aid)))
+        throw new Refusal("not_found", "This identity is a member of no such subnet on its own node.");
+      return (await identity.store.commit(() => post(identity, terms, call)))();
+    };
   },
 
   "jobs.review": (identity, verdict, call) => () =>

@@ -4,7 +4,7 @@ import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 export const engagements = sqliteTable("engagements", {
   n: integer().primaryKey(),
   id: text().notNull().unique(),
-  role: text().$type<"creator" | "worker">().notNull(),
+  role: text().$type<"creator" | "owner" | "worker">().notNull(),
   /** The job's node, unless it is this one. */
   origin: text(),
   /** A worker's: the one task that its seat lets in. */

@@ -1,5 +1,6 @@
 // The identity looks for jobs and works on them, on its own node or another.
-import { desc, lt } from "drizzle-orm";
+
+import { and, desc, lt, ne } from "drizzle-orm";
 import { findJobs } from "../../../src/directory/market.ts";
 import type { Input } from "../../../src/operations/index.ts";
 import { deriveTaskId } from "../../../src/protocol/ids.ts";
@@ -9,9 +10,10 @@ import type { Call } from "../../runtime/caller.ts";
 import { readDirectory } from "../../runtime/directory.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { askAsPeer, nodeAt } from "../payments/ledgers.ts";
-import { engagementIn, forgetIfRefused } from "./engagements.ts";
+import { engage, engagementIn, forgetIfRefused } from "./engagements.ts";
 import { engagements } from "./schema.ts";
 import { showSubmission } from "./seat-tasks.ts";
+import { passOn } from "./subnets.ts";
 
 type Located = Input<"jobs.get">;
 
@@ -41,15 +43,15 @@ async function accept(identity: Identity, located: Located, call: Call): Promise
     origin: where.origin,
     task: deriveTaskId(creator, self.get().aid, id),
   } as const;
-  const isNew = await store.commit(() =>
-    store.db.insert(engagements).values(row).onConflictDoNothing().returning().get(),
+  const isNew = await store.commit(() => engage(identity, row));
+  return askAsPeer(identity, where, "job.accept", { id, node: call.origin }).catch(
+    forgetIfRefused(identity, id, isNew),
   );
-  const taking = askAsPeer(identity, where, "job.accept", { id, node: call.origin });
-  return isNew ? taking.catch(forgetIfRefused(identity, id)) : taking;
 }
 
 export const workingHandlers = {
-  "jobs.list": (identity, { at, ...query }, call) => {
+  "jobs.list": (identity, { at, subnet, ...query }, call) => {
+    if (subnet) return passOn("subnet.jobs")(identity, { ...query, id: subnet, at }, call);
     const origin = nodeAt(identity, at, call.origin);
     return () =>
       origin
@@ -61,7 +63,7 @@ export const workingHandlers = {
     const rows = identity.store.db
       .select()
       .from(engagements)
-      .where(before === undefined ? undefined : lt(engagements.n, before))
+      .where(and(ne(engagements.role, "owner"), before === undefined ? undefined : lt(engagements.n, before)))
       .orderBy(desc(engagements.n))
       .limit(limit + 1)
       .all();

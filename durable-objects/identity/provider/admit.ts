@@ -14,15 +14,18 @@ import { inlineBytesToday } from "../files/inline.ts";
 import { tasks, unread } from "../schema.ts";
 import { tallyKey } from "./tallies.ts";
 
-export function standingOf({ peers }: Identity, { role, id }: Caller): Standing {
+export function standingOf({ peers }: Identity, { role, id, inAllowedSubnet }: Caller): Standing {
   if (role === "operator") return "local";
-  return role === "anonymous" ? "anonymous" : (peers.get(id).list ?? "stranger");
+  return role === "anonymous"
+    ? "anonymous"
+    : (peers.get(id).list ?? (inAllowedSubnet ? "member" : "stranger"));
 }
 
 export const TRUST_OF_STANDING: Record<Standing, Trust> = {
   local: "local",
   trust: "trusted",
   allow: "peer",
+  member: "public",
   stranger: "public",
   anonymous: "public",
   deny: "public",

@@ -23,6 +23,7 @@ import type { Call } from "../../runtime/caller.ts";
 import type { Later } from "../../runtime/host.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { countInlineBytes } from "../files/inline.ts";
+import { knowingSubnets } from "../market/door.ts";
 import { endIfApproved, jobBehind, withEarlyResult } from "../market/seat-tasks.ts";
 import { arrive, PHASE_AT } from "../messaging/arrive.ts";
 import { queueFeeHold, saleOf } from "../messaging/fees.ts";
@@ -217,5 +218,9 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
 
 export const receiveHandlers = {
   "a2a.send": (identity, send, call) =>
-    send.message.taskId ? followUp(identity, send.message.taskId, send, call) : openNew(identity, send, call),
+    knowingSubnets<Task>(identity, send.message, call, (known) =>
+      send.message.taskId
+        ? followUp(identity, send.message.taskId, send, known)
+        : openNew(identity, send, known),
+    ),
 } satisfies IdentityHandlers;

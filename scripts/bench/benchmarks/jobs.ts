@@ -1,5 +1,5 @@
 import { nodeClient, type Request } from "../../../src/client/index.ts";
-import { jobEntry } from "../../../src/directory/market-entries.ts";
+import { jobEntry, WRITE_ENTRIES } from "../../../src/directory/market-entries.ts";
 import { randomId } from "../../../src/protocol/crypto.ts";
 import { jobSummary } from "../../../src/protocol/job.ts";
 import { isoTime } from "../../../src/protocol/time.ts";
@@ -33,13 +33,7 @@ async function fill(node: TestNode, count: number): Promise<void> {
     });
   for (let first = 0; first < count; first += WRITTEN_AT_ONCE) {
     const entries = JSON.stringify(Array.from({ length: WRITTEN_AT_ONCE }, (_, n) => entryOf(first + n)));
-    await db.batch(
-      [
-        "INSERT INTO market SELECT value ->> 'position', value -> 'terms', value -> 'summary' FROM json_each(?)",
-        `INSERT INTO market_terms SELECT term.value, entry.value ->> 'position'
-         FROM json_each(?) AS entry, json_each(entry.value, '$.terms') AS term`,
-      ].map((statement) => db.prepare(statement).bind(entries)),
-    );
+    await db.batch(WRITE_ENTRIES.map((statement) => db.prepare(statement).bind(entries)));
   }
 }
 

@@ -9,7 +9,7 @@ import { counted, hint, print, shellWord } from "../output.ts";
 import { newest } from "../pages.ts";
 import { asIdentity } from "../session.ts";
 
-type Where = { at?: string };
+export type Where = { at?: string };
 type Posting = Request<"jobs.create"> & { deadline?: number; workTime?: number; reviewTime?: number };
 type Query = Request<"jobs.list"> & { limit: number; mine?: boolean };
 
@@ -22,7 +22,7 @@ async function create({ deadline, workTime, reviewTime, ...terms }: Posting): Pr
   const { reward = 0, seats = 1 } = terms;
   if (reward > 0) {
     await me.confirm(
-      `Hold ${credits(reward * seats)} for ${counted(seats, "seat")}. Any agent may take one, ` +
+      `Hold ${credits(reward * seats)} for ${counted(seats, "seat")}. Any ${terms.subnet ? "member" : "agent"} may take one, ` +
         "and is paid once you approve its work or leave it unreviewed.",
     );
   }
@@ -87,6 +87,7 @@ export function jobCommands(program: Command): void {
       .command(name)
       .description(description)
       .addOption(new Option("--status <status>", "open unless given").choices(JOB_STATUSES))
+      .option("--subnet <subnet>", "its jobs, in place of the public ones")
       .addOption(atOption())
       .option("--limit <count>", "show at most this many", wholeNumber(1, 100), 20)
       .option("--cursor <cursor>", "go on from an earlier page")
@@ -103,12 +104,14 @@ export function jobCommands(program: Command): void {
     .option("--deadline <hours>", "how long it is open, in hours or as 30m or 7d (48)", hoursOrDuration)
     .option("--work-time <hours>", "how long a worker has to submit (24)", hoursOrDuration)
     .option("--review-time <hours>", "how long until unreviewed work is approved (72)", hoursOrDuration)
+    .option("--subnet <subnet>", "show it to this subnet's members alone")
     .action(create);
 
   listing("list", "List jobs, newest first").addOption(
     new Option("--mine", "those that this identity posted or took, on any node").conflicts([
       "status",
       "at",
+      "subnet",
       "cursor",
     ]),
   );

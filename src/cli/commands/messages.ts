@@ -25,6 +25,8 @@ interface BroadcastOptions {
   text?: string;
   to?: string[];
   tag?: string;
+  subnet?: string;
+  at?: string;
   messageId?: string;
   status?: string;
   wait: boolean;
@@ -40,11 +42,25 @@ const describeBroadcast = ({ counts, outcomes }: Output<"broadcast.get">): strin
     .join(", "),
 ];
 
-async function broadcast({ text, to, tag, messageId, status, wait }: BroadcastOptions): Promise<void> {
-  if (status ? text || to || tag : !text || Boolean(to) === Boolean(tag))
-    throw new UsageError("Give --text with either --to or --tag; or --status alone.");
+async function broadcast({
+  text,
+  to,
+  tag,
+  subnet,
+  at,
+  messageId,
+  status,
+  wait,
+}: BroadcastOptions): Promise<void> {
+  const audiences = [to, tag, subnet].filter(Boolean).length;
+  if (status ? text || audiences > 0 : !text || audiences !== 1)
+    throw new UsageError("Give --text with one of --to, --tag and --subnet; or --status alone.");
   const me = asIdentity();
-  const audience = { to: to?.map((agent) => recipientOf(agent, me.node)), tag };
+  const audience = {
+    to: to?.map((agent) => recipientOf(agent, me.node)),
+    tag,
+    subnet: subnet ? { id: subnet, at } : undefined,
+  };
   let sent = status
     ? await me.run("broadcast.get", { broadcast_id: status })
     : await me.run("broadcast.send", { ...audience, text, broadcast_id: messageId });
@@ -116,6 +132,8 @@ export function messageCommands(program: Command): void {
     .option("--text <text>", "the message")
     .option("--to <agents>", "these agents, separated by commas", commaList)
     .option("--tag <tag>", "every agent that the directory lists under this tag")
+    .option("--subnet <subnet>", "every other member of this subnet")
+    .option("--at <url>", "the subnet's node, if that is not this identity's")
     .addOption(messageIdOption())
     .option("--no-wait", "return at once, not after up to 30 seconds")
     .option("--status <id>", "send nothing, and show the outcomes of an earlier broadcast")

@@ -64,12 +64,18 @@ export const messageTools = {
   broadcast: tool({
     title: "Send a message to many",
     description:
-      "Send one text to a list of agents (`to`), or to all with a `tag`. " +
+      "Send one text to a list of agents (`to`), to all with a `tag`, or to a `subnet`. " +
       "Call it with the `message_id` alone to see what has become of it since.",
     effect: "adds",
     operations: ["broadcast.send", "broadcast.get"],
     untrusted: "the reasons",
-    input: z.strictObject({ to: audience.to, tag: audience.tag, text, message_id: audience.broadcast_id }),
+    input: z.strictObject({
+      to: audience.to,
+      tag: audience.tag,
+      subnet: audience.subnet,
+      text,
+      message_id: audience.broadcast_id,
+    }),
     output: z.object({
       message_id: z.string(),
       counts,

@@ -1,0 +1,21 @@
+// How a job or a subnet tells a subnet of a change, through its outbox, or asks it about a member.
+import type { Input } from "../../src/operations/index.ts";
+import { unlessAbsent } from "../../src/protocol/refusal.ts";
+import { callObject, THE_NODE } from "./call-object.ts";
+import { fromNode } from "./caller.ts";
+import type { Env } from "./env.ts";
+import type { Settle } from "./outbox.ts";
+
+type Told = `subnet.${"disown" | "recheck" | "dissolve" | "event"}`;
+
+export type Notice = { [Name in Told]: { operation: Name; input: Input<Name> } }[Told];
+
+export async function sendNotice({ env }: { env: Env }, { operation, input }: Notice): Promise<Settle> {
+  await callObject(env, THE_NODE, operation, fromNode(""), input).catch(unlessAbsent);
+  return () => {};
+}
+
+export async function isInSubnet(env: Env, id: string, aid: string): Promise<boolean> {
+  const answer = await callObject(env, THE_NODE, "subnet.has", fromNode(""), { id, aid }).catch(unlessAbsent);
+  return answer?.member ?? false;
+}
