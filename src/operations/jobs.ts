@@ -104,7 +104,7 @@ export const workOperations = {
     input: z.strictObject({ limit: pageSize(20, 25), before: z.int().optional() }),
     output: z.object({
       jobs: z.array(jobSummary),
-      unavailable: z.array(jobId).describe("Those that their node did not show"),
+      unavailable: z.array(jobId).describe("Those whose node did not answer"),
       next: z.int().optional(),
     }),
   }),

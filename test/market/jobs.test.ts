@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, describe, expect, test } from "vitest";
 import { verifyTask } from "../../src/client/index.ts";
+import { Assistant, UNTRUSTED } from "../mcp/support.ts";
 import { agentOf, expectBalance, expectBalancedBooks, grant } from "../payments/support.ts";
 import { TestNode } from "../support/node.ts";
 import { eventually, post, stateAt, taskOf, titlesAt, visitorOf } from "./support.ts";
@@ -173,6 +174,39 @@ test("match filters before it pages, from any node, and reindex rebuilds what it
   await node.admin.run("directory.reindex", {});
   await eventually(() => titlesAt(worker, query)).toEqual(["c", "a"]);
   await eventually(() => titlesAt(worker, { ...query, status: "canceled" })).toEqual(["d"]);
+});
+
+test("assistants post, find, work and review a job over MCP, and read a large one in pieces", async () => {
+  const { creator, worker } = await parties();
+  const [boss, hand] = await Promise.all([Assistant.of(node, creator), Assistant.of(node, worker)]);
+  expect(await boss.refusal("create_job", { title: "Paid", reward: 1 })).toContain("over agent_max (0)");
+  const { id } = await boss.call("create_job", {
+    title: "Translate",
+    description: "é".repeat(16_000),
+    tags: ["mcp"],
+  });
+  await eventually(() => hand.call("list_jobs", { tags: ["mcp"] })).toMatchObject({
+    untrusted: UNTRUSTED,
+    jobs: [{ id }],
+  });
+  const { cut } = await hand.call("accept_job", { id });
+  expect((await hand.call(cut.read_on.tool, cut.read_on.arguments)).cut.json).toContain('"accepted"');
+  await hand.call("submit_job", { id, result: "Done" });
+  expect((await boss.call("review_job", { id, approve: true })).status).toBe("completed");
+  await Promise.all([boss.client.close(), hand.client.close()]);
+});
+
+test("a node that is killed keeps a seat's deadline, and pays it once", async () => {
+  const { creator, worker } = await parties(far);
+  const { id } = await post(creator, { reward: 9, review_ms: 1000 });
+  const task = taskOf(await worker.run("jobs.accept", { id, at: node.origin }));
+  await stateAt(creator, task).toBe("submitted");
+  await worker.run("jobs.submit", { id, result: "Done" });
+  await node.restart();
+  await eventually(async () => (await creator.run("jobs.get", { id })).status).toBe("completed");
+  await expectBalance(node, worker.aid, 9);
+  await expectBalance(node, creator.aid, 91);
+  await stateAt(worker, task).toBe("completed");
 });
 
 test("after all that, the books balance and nothing has failed", async () => {

@@ -5,7 +5,7 @@ import { findJobs } from "../../../src/directory/market.ts";
 import type { Input } from "../../../src/operations/index.ts";
 import { deriveTaskId } from "../../../src/protocol/ids.ts";
 import { type Job, jobSummary } from "../../../src/protocol/job.ts";
-import { Refusal } from "../../../src/protocol/refusal.ts";
+import { Refusal, unlessAbsent } from "../../../src/protocol/refusal.ts";
 import type { Call } from "../../runtime/caller.ts";
 import { readDirectory } from "../../runtime/directory.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
@@ -69,9 +69,13 @@ export const workingHandlers = {
       .all();
     return async () => {
       const page = rows.slice(0, limit);
-      const found = await Promise.allSettled(page.map((row) => getJob(identity, row, call)));
+      const found = await Promise.allSettled(
+        page.map((row) => getJob(identity, row, call).catch(unlessAbsent)),
+      );
       return {
-        jobs: found.flatMap((job) => (job.status === "fulfilled" ? jobSummary.parse(job.value) : [])),
+        jobs: found.flatMap((job) =>
+          job.status === "fulfilled" && job.value ? jobSummary.parse(job.value) : [],
+        ),
         unavailable: page.filter((_, index) => found[index]?.status === "rejected").map(({ id }) => id),
         next: rows.length > limit ? page.at(-1)?.n : undefined,
       };
