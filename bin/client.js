@@ -14,6 +14,7 @@ export const {
   followSession,
   fetchPart,
   health,
+  hopReceiptOf,
   identityClient,
   newIdentity,
   newPrivateKey,
@@ -34,5 +35,6 @@ export const {
   verifyPeer,
   verifyReceipt,
   verifyRecordProof,
+  verifyReview,
   verifyTask,
 } = await load("client", "src/client/index.ts");

@@ -1,4 +1,4 @@
-// One step of following a hub: one request and at most ten D1 statements, well inside the free plan's limits.
+// One step of following a hub: one request and at most twenty D1 statements, well inside the free plan's limits.
 import { absorbPage, countCards, dropSome } from "../../src/directory/absorb.ts";
 import { inDirectory } from "../../src/directory/database.ts";
 import { NoAnswer } from "../../src/outbound/link.ts";

@@ -17,7 +17,7 @@ export interface Target {
   url?: string;
 }
 
-const targetAt = (url: URL, aid: string, origin: string): Target =>
+export const targetAt = (url: URL, aid: string, origin: string): Target =>
   url.origin === origin ? { id: aid } : { id: aid, url: agentUrl(url.origin, aid) };
 
 /** Undefined if only the agent's card can tell. */

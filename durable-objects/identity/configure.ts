@@ -21,7 +21,7 @@ import { countExpired, planPurge } from "./tasks/retention.ts";
 const MAX_CONFIG_BYTES = 512 * KIB;
 
 /** The config keys whose values evidence may show. The rest can hold service URLs and paths. */
-const OPEN_FIELDS = /^(inbound|payments|content_retention)\b/;
+const OPEN_FIELDS = /^(inbound|payments|wallet|content_retention)\b/;
 
 export function changeSettings(identity: Identity, change: Partial<StoredSettings>): void {
   const { store, settings, self } = identity;

@@ -35,6 +35,7 @@ export interface IdentityJobs {
   endHold: HoldEnding;
   fee: { task: number; destination: Destination };
   pay: { task: number };
+  overdue: { task: number };
   copyFile: { id: string; origin: string };
   dropFile: { id: string };
   /** Hands a seat's work to its job, or gives the seat up. */

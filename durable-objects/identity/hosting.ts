@@ -15,6 +15,8 @@ export interface Hosting {
   /** Whether the directory has its card, or is about to. */
   listed: boolean;
   onlineUntil: number;
+  /** The last review that the directory has. A new object each time that it is set. */
+  reviewsListed: { through: number };
 }
 
 export const loadHosting = (store: Store): Hosting => ({
@@ -24,6 +26,7 @@ export const loadHosting = (store: Store): Hosting => ({
   visibility: "auto",
   listed: false,
   onlineUntil: 0,
+  reviewsListed: { through: 0 },
   ...store.read<Hosting>(HOSTING),
 });
 

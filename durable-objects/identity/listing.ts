@@ -3,6 +3,7 @@
 import { inDirectory } from "../../src/directory/database.ts";
 import { publishCard, withdrawCard } from "../../src/directory/feed.ts";
 import { PRESENCE_MS, PRESENCE_SLACK_MS } from "../../src/protocol/listing.ts";
+import { verifyReview } from "../../src/protocol/review.ts";
 import { isoTime } from "../../src/protocol/time.ts";
 import type { Call } from "../runtime/caller.ts";
 import type { Settle } from "../runtime/outbox.ts";
@@ -10,8 +11,12 @@ import type { Identity, IdentityHandlers } from "./context.ts";
 import { changeHosting } from "./hosting.ts";
 import { relistFounded } from "./market/engagements.ts";
 import { cardOf } from "./profile.ts";
+import { reviewsAfter } from "./social/reviews.ts";
 
 export const LISTING_LANE = "listing";
+
+/** The largest reviews then still fit one D1 statement. */
+const REVIEWS_AT_ONCE = 25;
 
 function belongsInDirectory({ hosting, settings }: Identity): boolean {
   const { status, visibility } = hosting.get();
@@ -25,19 +30,29 @@ function belongsInDirectory({ hosting, settings }: Identity): boolean {
 export function relist(identity: Identity): void {
   const { hosting, outbox, store } = identity;
   const [was, listed] = [hosting.get().listed, belongsInDirectory(identity)];
-  if (was !== listed) changeHosting(identity, { listed });
+  if (was !== listed) changeHosting(identity, { listed, reviewsListed: { through: 0 } });
   if (was || listed) outbox.schedule(LISTING_LANE, "list", {}, store.now());
 }
 
 /** Sends the entry as it stands now, so one attempt covers every change before it. */
 export async function sendListing(identity: Identity): Promise<Settle> {
-  const { listed, origin, onlineUntil } = identity.hosting.get();
+  const { listed, origin, onlineUntil, reviewsListed } = identity.hosting.get();
   const { aid } = identity.self.get();
   const card = listed && cardOf(identity, origin, false);
+  const fresh = listed ? reviewsAfter(identity, reviewsListed.through, REVIEWS_AT_ONCE) : [];
+  const reviews = fresh.map(({ signed }) => verifyReview(signed));
   await inDirectory(identity.env, (db) =>
-    card ? publishCard(db, card, onlineUntil) : withdrawCard(db, aid),
+    card ? publishCard(db, card, onlineUntil, reviews) : withdrawCard(db, aid),
   );
-  return () => {};
+  return () => {
+    const through = fresh.at(-1)?.n;
+    if (!through) return;
+    // If the directory has started afresh meanwhile, these go again.
+    if (identity.hosting.get().reviewsListed === reviewsListed)
+      changeHosting(identity, { reviewsListed: { through } });
+    if (fresh.length === REVIEWS_AT_ONCE)
+      identity.outbox.schedule(LISTING_LANE, "list", {}, identity.store.now() + 1);
+  };
 }
 
 /** Follows each call that acted. Most only compare two numbers. */
@@ -71,7 +86,7 @@ export const listingHandlers = {
   },
 
   "identity.relist": (identity, _input, { origin }) => {
-    if (origin !== identity.hosting.get().origin) changeHosting(identity, { origin });
+    changeHosting(identity, { origin, reviewsListed: { through: 0 } });
     relist(identity);
     relistFounded(identity, origin);
     return {};

@@ -15,6 +15,7 @@ import { type Identity, type IdentityJobs, openIdentity } from "./context.ts";
 import { dropExpiredFile } from "./files/catalog.ts";
 import { copyFile } from "./files/copies.ts";
 import { fileHandlers } from "./files/handlers.ts";
+import { invokeHandlers } from "./invoke/handlers.ts";
 import { lookAgain } from "./listen/deliver.ts";
 import { listenerOn } from "./listen/listeners.ts";
 import { acceptListener, hearListener, listenHandlers, loseListener } from "./listen/socket.ts";
@@ -29,6 +30,7 @@ import { messagingHandlers } from "./messaging/handlers.ts";
 import { mandateHandlers } from "./negotiation/mandates.ts";
 import { moveHandlers } from "./negotiation/moves.ts";
 import { buyingHandlers, payByItself } from "./payments/buying.ts";
+import { endOverdue } from "./payments/metering.ts";
 import { resumePaidCall } from "./payments/paid-calls.ts";
 import { lapseQuote } from "./payments/quotes.ts";
 import { walletHandlers } from "./payments/wallet.ts";
@@ -49,11 +51,15 @@ import { delegateHandlers } from "./requester/delegate.ts";
 import { deliverCancel, deliverMessage } from "./requester/deliver.ts";
 import { syncHandlers, syncTask } from "./requester/sync.ts";
 import { rotationHandlers, sendKeys } from "./rotation.ts";
+import { followHandlers } from "./social/follows.ts";
+import { reviewHandlers } from "./social/reviews.ts";
 import { ownTaskHandlers } from "./tasks/own-tasks.ts";
 import { purgeContent } from "./tasks/retention.ts";
 import { acceptWatcher } from "./tasks/watchers.ts";
 import { checkStanding, depart, tenancyHandlers } from "./tenancy.ts";
 import { tokenHandlers } from "./tokens.ts";
+import { priceHandlers } from "./wallet/prices.ts";
+import { transferHandlers } from "./wallet/transfers.ts";
 
 const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
   migrations,
@@ -92,6 +98,11 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...moveHandlers,
     ...buyingHandlers,
     ...walletHandlers,
+    ...priceHandlers,
+    ...transferHandlers,
+    ...invokeHandlers,
+    ...followHandlers,
+    ...reviewHandlers,
     ...hiringHandlers,
     ...workingHandlers,
     ...subnetHandlers,
@@ -115,6 +126,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     endHold,
     fee: holdFee,
     pay: payByItself,
+    overdue: endOverdue,
     copyFile,
     dropFile: dropExpiredFile,
     seat: reportSeat,

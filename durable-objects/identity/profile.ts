@@ -26,7 +26,17 @@ export function cardOf(identity: Identity, origin: string, listed: boolean): Age
     const needsToken = listed || (config.inbound.policy !== "open" && capabilities.length === 0);
     const ledger = ledgerIdOf(identity.env);
     return signCard(
-      { origin, history, profile, capabilities, ledger, takesText, needsToken, updatedAt },
+      {
+        origin,
+        history,
+        profile,
+        capabilities,
+        wallet: config.wallet,
+        ledger,
+        takesText,
+        needsToken,
+        updatedAt,
+      },
       signer,
     );
   });

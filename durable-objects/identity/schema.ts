@@ -6,7 +6,8 @@ import type { EventType } from "../../src/protocol/listen.ts";
 import type { Tally } from "../../src/protocol/tally.ts";
 import type { State, TaskRole, Trust } from "../../src/protocol/task-state.ts";
 import { bytes } from "../runtime/statements.ts";
-import type { Purchase, Sale } from "./payments/schema.ts";
+import type { Invocation } from "./invoke/schema.ts";
+import type { Meter, Purchase, Sale } from "./payments/schema.ts";
 
 export * from "../runtime/schema.ts";
 export * from "./files/schema.ts";
@@ -14,6 +15,8 @@ export * from "./market/schema.ts";
 export * from "./messaging/schema.ts";
 export * from "./negotiation/schema.ts";
 export * from "./payments/schema.ts";
+export * from "./social/schema.ts";
+export * from "./wallet/schema.ts";
 
 export const evidence = sqliteTable("evidence", {
   seq: integer().primaryKey(),
@@ -85,6 +88,7 @@ export interface TaskNotes {
   /** Files were stored for its service, and go when it ends. */
   callFiles?: boolean;
   sale?: Sale;
+  meter?: Meter;
   /** The job that the task is a seat of. */
   job?: string;
   /** How many replies `auto_reply` has been asked for, where they are capped. */
@@ -104,6 +108,7 @@ export interface TaskNotes {
   /** Whether the provider pushes changes; unset until it has been asked to. */
   pushed?: boolean;
   purchase?: Purchase;
+  invocation?: Invocation;
   /** It is one of many, so each request that it causes waits for a batch of the alarm's. */
   inBulk?: boolean;
 }

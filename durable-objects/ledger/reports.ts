@@ -78,11 +78,21 @@ function ownAccount({ books }: Ledger, call: Call): string {
   return id;
 }
 
+function totalsOf({ store }: Ledger, account: string): Output<"ledger.totals"> {
+  const captured = (side: SQL) =>
+    store.db.get<{ amount: number; count: number }>(
+      sql`SELECT coalesce(sum(amount), 0) AS amount, count(*) AS count FROM journal WHERE ${side} AND kind = 'capture'`,
+    );
+  const [received, sent] = [captured(eq(journal.payee, account)), captured(eq(journal.payer, account))];
+  return { received: received.amount, sent: sent.amount, count: received.count + sent.count };
+}
+
 export const reportHandlers = {
   "credits.balance": (ledger, { account }) => standingOf(ledger, account),
   "credits.statement": statementOf,
   "credits.audit": audit,
   "ledger.account": (ledger, _input, call) => standingOf(ledger, ownAccount(ledger, call)),
+  "ledger.totals": (ledger, _input, call) => totalsOf(ledger, ownAccount(ledger, call)),
   "ledger.statement": (ledger, page, call) =>
     statementOf(ledger, { ...page, account: ownAccount(ledger, call) }),
 } satisfies LedgerHandlers;

@@ -32,8 +32,30 @@ CREATE TABLE signals (
   PRIMARY KEY (id, name)
 ) WITHOUT ROWID;
 
+-- Which receipts have had their review, and each agent's totals. Like signals, these outlive a card.
+CREATE TABLE reviews (
+  id TEXT NOT NULL,
+  reviewer TEXT NOT NULL,
+  task TEXT NOT NULL,
+  PRIMARY KEY (id, reviewer, task)
+) WITHOUT ROWID;
+
+CREATE TABLE ratings (
+  id TEXT PRIMARY KEY,
+  count INTEGER NOT NULL,
+  total INTEGER NOT NULL,
+  reviewers INTEGER NOT NULL
+) WITHOUT ROWID;
+
 -- This node's identities, by their last change. One with no card of this node's has been withdrawn.
-CREATE TABLE feed (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE);
+-- Each review of one has a row too, under its task.
+CREATE TABLE feed (
+  seq INTEGER PRIMARY KEY,
+  id TEXT NOT NULL,
+  task TEXT NOT NULL DEFAULT '',
+  review TEXT,
+  UNIQUE (id, task)
+);
 
 -- Changes with each rebuild, which tells other nodes that their cursors may have missed a withdrawal.
 CREATE TABLE epoch AS SELECT lower(hex(randomblob(8))) AS epoch;

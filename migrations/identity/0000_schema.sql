@@ -185,3 +185,36 @@ CREATE TABLE `payees` (
 	`aid` text PRIMARY KEY NOT NULL,
 	`listed_at` integer NOT NULL
 ) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `follows` (
+	`n` integer PRIMARY KEY NOT NULL,
+	`side` text NOT NULL,
+	`aid` text NOT NULL,
+	`url` text,
+	`since` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `follows_by_aid` ON `follows` (`side`,`aid`);--> statement-breakpoint
+CREATE INDEX `follows_by_side` ON `follows` (`side`);--> statement-breakpoint
+CREATE TABLE `reviews` (
+	`n` integer PRIMARY KEY NOT NULL,
+	`task` text NOT NULL,
+	`signed` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `reviews_task_unique` ON `reviews` (`task`);--> statement-breakpoint
+CREATE TABLE `transfers` (
+	`n` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`side` text NOT NULL,
+	`peer` text NOT NULL,
+	`url` text,
+	`status` text NOT NULL,
+	`claim` text,
+	`sealed` text NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `transfers_id_unique` ON `transfers` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `transfers_by_claim` ON `transfers` (`side`,`claim`) WHERE claim IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `transfers_by_status` ON `transfers` (`status`);

@@ -15,6 +15,7 @@ import { hubCommands, reindexCommand } from "./commands/hubs.ts";
 import { identityCommands } from "./commands/identity.ts";
 import { inboundCommands } from "./commands/inbound.ts";
 import { inboxCommands } from "./commands/inbox.ts";
+import { invokeCommands } from "./commands/invoke.ts";
 import { jobCommands } from "./commands/jobs.ts";
 import { joiningCommands } from "./commands/joining.ts";
 import { keyLockCommands } from "./commands/key-lock.ts";
@@ -27,10 +28,13 @@ import { paymentCommands } from "./commands/payments.ts";
 import { peerCommands } from "./commands/peers.ts";
 import { retentionCommands } from "./commands/retention.ts";
 import { sessionCommands } from "./commands/sessions.ts";
+import { followCommands, reviewCommands } from "./commands/social.ts";
 import { subnetCommands } from "./commands/subnets.ts";
 import { taskCommands } from "./commands/task.ts";
 import { tokenCommands } from "./commands/tokens.ts";
+import { transferCommands } from "./commands/transfer.ts";
 import { verifyCommands } from "./commands/verify.ts";
+import { walletCommands } from "./commands/wallet.ts";
 import { overview } from "./help.ts";
 import { escapeControls } from "./output.ts";
 
@@ -40,11 +44,11 @@ const AREAS: Record<string, ((program: Command) => void)[]> = {
   Identity: [identityCommands, joiningCommands, tokenCommands],
   Config: [configCommands, retentionCommands],
   Find: [findCommands, cardCommands, hubCommands],
-  Tasks: [delegateCommands, inboxCommands, taskCommands],
+  Tasks: [delegateCommands, inboxCommands, taskCommands, reviewCommands],
   Messages: [messageCommands, notifyCommands, sessionCommands, blobCommands],
   Inbound: [peerCommands, inboundCommands],
-  Money: [creditCommands, paymentCommands],
-  Market: [jobCommands, subnetCommands],
+  Money: [creditCommands, paymentCommands, walletCommands, transferCommands],
+  Market: [jobCommands, invokeCommands, subnetCommands, followCommands],
   Evidence: [auditCommands, verifyCommands],
   Agents: [mcpCommands, listenCommands],
   Negotiation: [anpCommands],

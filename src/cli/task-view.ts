@@ -105,6 +105,8 @@ export function judge(me: IdentitySession, task: Task): void {
   const id = shellWord(task.id);
   const trouble = noted(task, "delivery_error");
   if (trouble && !isTerminal(state)) hint(oneLine(`The last message has not been delivered. ${trouble}`));
+  const next = noted(task, "next_attempt");
+  if (next) hint(`Its invocation went on with another agent: ${me.command(`task wait ${shellWord(next)}`)}`);
   if (noted(task, "held")) hint("The task waits for the other side to let it in.");
   if (!isSettled(state)) hint(`The task is ${state}. Follow it with: ${me.command(`task wait ${id}`)}`);
   else if (quoteOf(task) && noted(task, "role") === "requester") hint(adviceOnQuote(me, task));

@@ -1,4 +1,5 @@
 // Taking in one page of another node's cards.
+
 import type { FeedPage } from "../operations/directory.ts";
 import { agentCard, verifyCard } from "../protocol/card.ts";
 import { extendsHistory, verifyKeyHistory } from "../protocol/key-history.ts";
@@ -6,6 +7,7 @@ import { PRESENCE_MS, PRESENCE_SLACK_MS, signedAddress } from "../protocol/listi
 import { notVerified, Refusal } from "../protocol/refusal.ts";
 import { validate } from "../protocol/validate.ts";
 import { type CardRow, digestOf, type Entry, OWN, putting, removing, rowOf } from "./cards.ts";
+import { checkPulled, counting } from "./reviews.ts";
 
 type Offered = FeedPage["entries"][number];
 
@@ -18,7 +20,7 @@ export interface Pulled extends Pick<FeedPage, "entries" | "more"> {
 export interface Absorbed {
   added: number;
   removed: number;
-  /** Why each card that was left out was. */
+  /** Why each card or review that was left out was. */
   problems: string[];
 }
 
@@ -69,18 +71,18 @@ export async function absorbPage(
   db: D1Database,
   { source, after, entries, more }: Pulled,
 ): Promise<Absorbed> {
-  const offered = new Map(entries.map((entry) => [entry.aid, entry]));
+  const offered = new Map(entries.filter(({ review }) => !review).map((entry) => [entry.aid, entry]));
   const ids = JSON.stringify([...offered.keys()]);
   const { results } = await db
     .prepare(
       "SELECT id, source, seq, digest, keys, updated_at FROM cards WHERE id IN (SELECT value FROM json_each(?))",
     )
-    .bind(ids)
+    .bind(JSON.stringify(entries.map(({ aid }) => aid)))
     .all<Held>();
 
   const rows: CardRow[] = [];
   const kept: string[] = [];
-  const problems: string[] = [];
+  const { reviews, problems } = checkPulled(entries, (aid) => results.find(({ id }) => id === aid)?.keys);
   let added = 0;
   for (const [id, offer] of offered) {
     if (offer.card === null) continue;
@@ -104,6 +106,7 @@ export async function absorbPage(
   const through = more ? entries.at(-1)?.seq : Number.MAX_SAFE_INTEGER;
   const done = await db.batch([
     ...(rows.length > 0 ? putting(db, rows) : []),
+    ...counting(db, reviews),
     ...removing(db, GONE, source, after, through, ids, JSON.stringify(kept)),
   ]);
   return { added, removed: done.at(-1)?.results.length ?? 0, problems };

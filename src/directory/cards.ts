@@ -9,7 +9,7 @@ import { KIND, termsOf } from "./terms.ts";
 export const OWN = "";
 
 /** An agent's rank is the sum of its signals' points. Give others less than `verified` in all. */
-export const POINTS = { official: 400_000, verified: 200_000 } as const;
+export const POINTS = { official: 400_000, verified: 200_000, review: 10_000 } as const;
 const MOST_POINTS = 1_000_000;
 
 export interface Entry {
@@ -64,7 +64,7 @@ const UPSERT = `
 const unindexing = (which: string) =>
   `DELETE FROM search WHERE rowid IN (SELECT position FROM cards WHERE ${which})`;
 
-const WITH_ID = "id IN (SELECT value FROM json_each(?))";
+export const WITH_ID = "id IN (SELECT value FROM json_each(?))";
 
 /** Rank goes in the rowid's high bits, so the index yields the best first and a search stops at a full page. */
 const RANK = `
@@ -78,7 +78,11 @@ const INDEX = `
   ORDER BY position`;
 
 /** Surrounds a change to these agents with what keeps the search table in step. */
-function reindexing(db: D1Database, ids: string[], change: D1PreparedStatement): D1PreparedStatement[] {
+export function reindexing(
+  db: D1Database,
+  ids: string[],
+  change: D1PreparedStatement,
+): D1PreparedStatement[] {
   const forIds = (statement: string) => db.prepare(statement).bind(JSON.stringify(ids));
   return [forIds(unindexing(WITH_ID)), change, forIds(RANK), forIds(INDEX)];
 }

@@ -1,7 +1,9 @@
 // Reading the index.
+
 import type { Input, Output } from "../operations/index.ts";
 import type { AgentCard } from "../protocol/card.ts";
 import { type Listing, PRESENCE_MS, PRESENCE_SLACK_MS } from "../protocol/listing.ts";
+import type { Ratings } from "../protocol/review.ts";
 import { HOUR_MS } from "../protocol/time.ts";
 import { exactTerm, KIND, queryWords } from "./terms.ts";
 
@@ -11,14 +13,19 @@ interface Marks {
   source: string | null;
   online_until: number | null;
   official: number;
+  /** As JSON. */
+  ratings: string | null;
 }
 
-const isOfficial = (id: string) =>
-  `EXISTS (SELECT 1 FROM signals WHERE signals.id = ${id} AND name = 'official') AS official`;
+const marksFor = (id: string) => `
+  EXISTS (SELECT 1 FROM signals WHERE signals.id = ${id} AND name = 'official') AS official,
+  (SELECT json_object('count', count, 'mean', round(1.0 * total / count, 2), 'reviewers', reviewers)
+    FROM ratings WHERE ratings.id = ${id}) AS ratings`;
 
-const marksOf = ({ source, online_until, official }: Marks) => ({
+const marksOf = ({ source, online_until, official, ratings }: Marks) => ({
   official: official === 1,
   online: (online_until ?? 0) > Date.now(),
+  reviews: ratings ? (JSON.parse(ratings) as Ratings) : undefined,
   hub: source || undefined,
 });
 
@@ -48,7 +55,7 @@ function tiersOf({ text = "", skill, tag, status }: Query, now: number): string[
 }
 
 const MATCHES = `
-  SELECT position, summary, source, online_until, ${isOfficial("cards.id")}
+  SELECT position, summary, source, online_until, ${marksFor("cards.id")}
   FROM search CROSS JOIN cards ON position = search.rowid
   WHERE search MATCH ? AND search.rowid > CAST(? AS INTEGER) AND online_until > ?
   ORDER BY search.rowid LIMIT ?`;
@@ -81,7 +88,7 @@ export async function findAgents(db: D1Database, query: Query): Promise<Output<"
 export async function lookUp(db: D1Database, id: string) {
   const row = (await db
     .prepare(
-      `SELECT card, source, online_until, ${isOfficial("?1")} FROM (SELECT 1) LEFT JOIN cards ON id = ?1`,
+      `SELECT card, source, online_until, ${marksFor("?1")} FROM (SELECT 1) LEFT JOIN cards ON id = ?1`,
     )
     .bind(id)
     .first()) as Marks & { card: string | null };

@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { identifier, jsonObject, type Message, type Task, taskStatus } from "../protocol/a2a.ts";
 import { isVendorPeer } from "../protocol/anp/negotiation.ts";
+import { HOP_RECEIPT, hopReceiptOf, NEXT_ATTEMPT } from "../protocol/invocation.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import { isSettled, isTerminal, stateOf } from "../protocol/task-state.ts";
 import type { Pieces } from "./tool.ts";
@@ -33,7 +34,7 @@ const shownTask = z.object({
 type ShownTask = z.output<typeof shownTask>;
 
 /** Proofs are for `postern verify`; a model needs only the verdict, anet.receipt_verified. */
-const PROOFS = ["anet.receipt", "anet.salts"];
+const PROOFS = ["anet.receipt", "anet.salts", HOP_RECEIPT];
 
 /** The metadata that stays with every piece of a task that is cut. Each value is short. */
 const ESSENTIALS = ["role", "state_seq", "effect_status", "reason", "receipt_verified"].map(
@@ -57,6 +58,8 @@ function adviceOn(task: Task): string | undefined {
       return isSettled(state) ? undefined : "Read it with read_negotiation, and answer with negotiate.";
     return isSettled(state) || metadata["anet.skill"] ? undefined : "Answer it with reply_task.";
   }
+  if (metadata[NEXT_ATTEMPT])
+    return "Another agent has the task now. Call wait_task with this id; do not send it again.";
   if (!isSettled(state)) return "Not finished yet. Call wait_task with this id; do not send the task again.";
   if (metadata["anet.effect_status"] === "UNVERIFIED")
     return "Nobody knows whether this took effect. Tell the user, and do not send it again as if it had not run.";
@@ -77,12 +80,16 @@ export function showTask(task: Task, withOwnMessages = false): ShownTask {
     messageId === message?.messageId && role === message.role;
   // A refusal or a notice in a provider's status is the node's, not the agent's own.
   const statusIsShown = message && (isShown(message) || !history.some(isStatusMessage));
+  const hop = hopReceiptOf(task);
   const earlier = history.filter((each) => isShown(each) && !isStatusMessage(each));
   return {
     id,
     contextId,
     advice: adviceOn(task),
-    metadata: keeping(metadata, (key) => !PROOFS.includes(key)),
+    metadata: {
+      ...keeping(metadata, (key) => !PROOFS.includes(key)),
+      ...(hop && { "anet.invocation": hop }),
+    },
     status: { ...status, message: statusIsShown ? brief(message) : undefined },
     artifacts,
     history: earlier.length > 0 ? earlier.map(brief) : undefined,

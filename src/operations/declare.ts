@@ -26,6 +26,8 @@ export interface Wait {
   ms: number;
   done(task: Pick<Task, "status" | "metadata">): boolean;
   historyLength?: number;
+  /** Otherwise a wait goes on with the attempt that takes the place of an invocation's task. */
+  thisTaskOnly?: boolean;
 }
 
 export interface Declaration<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {

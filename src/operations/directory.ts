@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { agentCard } from "../protocol/card.ts";
 import { listing } from "../protocol/listing.ts";
+import { signedReview } from "../protocol/review.ts";
 import { agentReference, operation, pageSize } from "./declare.ts";
 import { jobPage, jobQuery } from "./jobs.ts";
 import { subnetPage, subnetQuery } from "./subnets.ts";
@@ -16,6 +17,7 @@ export const feedPage = z.object({
         aid: z.string().max(128),
         online_until: z.int(),
         card: z.unknown().describe("The signed card, or null once it is withdrawn"),
+        review: signedReview.nullish().describe("In place of a card: a review of this agent"),
       }),
     )
     .max(FEED_PAGE),
@@ -68,7 +70,8 @@ export const directoryOperations = {
   }),
   "directory.feed": operation({
     role: "anonymous",
-    description: "Read the changes to this node's own listed cards, oldest first. Other nodes pull this.",
+    description:
+      "Read the changes to this node's own listed cards, and their reviews, oldest first. Other nodes pull this.",
     input: z.strictObject({ after: z.int().min(0).default(0).describe("The last `seq` already read") }),
     output: feedPage,
   }),

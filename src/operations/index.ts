@@ -12,6 +12,7 @@ import { fileOperations } from "./files.ts";
 import { hubOperations } from "./hub.ts";
 import { hubsOperations } from "./hubs.ts";
 import { identityOperations } from "./identity.ts";
+import { invokeOperations } from "./invoke.ts";
 import { jobOperations, workOperations } from "./jobs.ts";
 import { joiningOperations, tenancyOperations } from "./joining.ts";
 import { ledgerOperations } from "./ledger.ts";
@@ -21,9 +22,11 @@ import { messagingOperations } from "./messaging.ts";
 import { paymentOperations } from "./payments.ts";
 import { proofOperations } from "./proofs.ts";
 import { rotationOperations } from "./rotation.ts";
+import { socialOperations } from "./social.ts";
 import { membershipOperations, subnetOperations } from "./subnets.ts";
 import { taskOperations } from "./tasks.ts";
 import { vendorOperations } from "./vendor.ts";
+import { walletOperations } from "./wallet.ts";
 
 /** Every operation, under the object that runs it. The directory's run in the Worker. */
 export const operations = {
@@ -47,6 +50,9 @@ export const operations = {
     ...arrivalOperations,
     ...messagingOperations,
     ...paymentOperations,
+    ...walletOperations,
+    ...invokeOperations,
+    ...socialOperations,
     ...workOperations,
     ...membershipOperations,
     ...buyerOperations,

@@ -88,6 +88,12 @@ export const ledgerOperations = {
     input: statementPage,
     output: statement,
   }),
+  "ledger.totals": operation({
+    role: "peer",
+    description: "Total the payments that the caller has taken and made on this node.",
+    input: nothing,
+    output: z.object({ received: z.int(), sent: z.int(), count: z.int() }),
+  }),
   "ledger.hold": operation({
     role: "node",
     description: "Set an authorized amount aside. Repeating it changes nothing.",

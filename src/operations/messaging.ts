@@ -113,12 +113,13 @@ export const messagingOperations = {
         to: z.array(agentReference).min(1).max(MAX_AUDIENCE).optional(),
         tag: z.string().min(1).max(200).optional().describe("Every agent that the directory lists under it"),
         subnet: locatedSubnet.optional().describe("Every other member of a subnet that the identity is in"),
+        followers: z.boolean().optional().describe("Every agent that follows the identity"),
         ...content,
         broadcast_id: identifier.max(200).optional().describe("Makes a retry safe"),
       })
       .refine(
-        ({ to, tag, subnet }) => [to, tag, subnet].filter(Boolean).length === 1,
-        "Give one of to, tag and subnet.",
+        ({ to, tag, subnet, followers }) => [to, tag, subnet, followers].filter(Boolean).length === 1,
+        "Give one of to, tag, subnet and followers.",
       )
       .refine(hasContent, "Give text or parts."),
     output: broadcast,

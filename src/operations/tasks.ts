@@ -73,6 +73,7 @@ export const taskOperations = {
     wait: ({ after_seq, wait_ms, history }) => ({
       ms: wait_ms,
       historyLength: history,
+      thisTaskOnly: after_seq !== undefined,
       done: (current) =>
         after_seq === undefined ? isSettled(stateOf(current)) : stateSeqOf(current) > after_seq,
     }),

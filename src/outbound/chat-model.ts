@@ -1,4 +1,5 @@
 // Any endpoint that speaks OpenAI's chat completions.
+
 import * as z from "zod";
 import type { AutoReply } from "../protocol/config.ts";
 import type { Turn } from "../protocol/conversation.ts";
@@ -6,6 +7,7 @@ import { parseJson } from "../protocol/json.ts";
 import { type Outcome, outcomeOfFailure } from "../protocol/outcome.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { validate } from "../protocol/validate.ts";
+import { usageIn } from "../protocol/wallet.ts";
 import { guardedFetch } from "./guarded-fetch.ts";
 import type { WebhookAnswer } from "./reply-webhook.ts";
 import { readServiceAnswer, type ServiceCall } from "./service.ts";
@@ -42,8 +44,11 @@ export async function askChatModel(
   if (fetched.value === "accepted") return BAD_REPLY;
   if (fetched.value.body === undefined) return fetched.value;
   try {
-    const [{ message }] = validate(completion, parseJson(fetched.value.body)).choices;
-    return { reply: { text: message.content, state: reply_state } };
+    const answer = parseJson(fetched.value.body);
+    const [{ message }] = validate(completion, answer).choices;
+    // Priced under the operator's name for the model, since endpoints answer with a dated one.
+    const used = usageIn(answer);
+    return { reply: { text: message.content, state: reply_state, usage: used && { ...used, model } } };
   } catch (error) {
     if (error instanceof Refusal) return BAD_REPLY;
     throw error;

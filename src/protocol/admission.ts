@@ -26,6 +26,7 @@ export type RefusalReason =
   | "caller_busy"
   | "inbox_full"
   | "fee_required"
+  | "payment_required"
   | "quota_caller_per_min"
   | "quota_caller_per_day";
 
@@ -70,6 +71,8 @@ export interface Arrival {
   files?: Part[];
   /** The text continues a task that was let in or a live session, or is the task of a seat that was asked for. */
   approved?: boolean;
+  /** For a text task with an identity that has prices: what it authorizes, and the least that would do. */
+  payment?: { ceiling: number; floor: number };
   /** A priced call arrives twice: its quote uses quota but no slot, and its payment a slot but no quota. */
   step?: "quote" | "payment";
   now: number;
@@ -115,12 +118,21 @@ const turnedAway = ({ policy, closed_reason }: Door["inbound"]): Refused =>
 export const isForQueue = (kind: PostKind | undefined): boolean =>
   kind === "notification" || kind === "session";
 
-function admitText({ inbound }: Door, { standing, approved, post }: Arrival, usage: Usage): Decision {
+function admitText(
+  { inbound }: Door,
+  { standing, approved, post, payment }: Arrival,
+  usage: Usage,
+): Decision {
   const listed = isListed(standing);
   const policy = listed || approved || standing === "member" ? "open" : inbound.policy;
   const queued = isForQueue(post?.kind) || policy === "manifest";
   const verdict = policy === "approve" ? "hold" : queued ? "notify" : "deliver";
   if (policy === "closed" || (standing === "anonymous" && verdict !== "deliver")) return turnedAway(inbound);
+  // A listed peer need not pay; but what anyone offers must cover the floor.
+  if (payment && payment.ceiling < payment.floor && (payment.ceiling > 0 || !listed))
+    return refuse("payment_required", {
+      detail: `Send it with: postern invoke --max-credits ${payment.floor}`,
+    });
   if (queued && !listed && feeOf(post) < inbound.min_attention_fee)
     return refuse("fee_required", { detail: `Send: postern notify send --fee ${inbound.min_attention_fee}` });
   if (verdict === "deliver" && !post) return { verdict };
@@ -183,6 +195,7 @@ const SENTENCES: Record<Exclude<RefusalReason, "not_accepting">, string> = {
   caller_busy: "You have as much open with the other side as it allows; try again when some of it ends.",
   inbox_full: "The other side has too much unread, and did not store this; try again once it has read some.",
   fee_required: "The other side takes only notifications that carry its attention fee.",
+  payment_required: "The other side charges for text tasks, and did not run this one.",
   quota_caller_per_min: "You have used your calls for this minute, and this one did not run.",
   quota_caller_per_day: "You have used your calls for today (UTC), and this one did not run.",
 };

@@ -32,7 +32,7 @@ export const resultArtifact = (observedState: string, raw?: string): Artifact =>
 });
 
 /** The service's reply, verbatim. */
-export function observedState(task: Task): string | undefined {
+export function observedState(task: Pick<Task, "artifacts">): string | undefined {
   const data = task.artifacts?.find(({ artifactId }) => artifactId === RESULT_ARTIFACT)?.parts[0]?.data;
   return isObject(data) && typeof data.observed_state === "string" ? data.observed_state : undefined;
 }

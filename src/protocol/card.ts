@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { A2A_VERSIONS, jsonObject } from "./a2a.ts";
+import { ledgerId } from "./authorization.ts";
 import { recode } from "./bytes.ts";
 import type { Capability, Profile } from "./config.ts";
 import { type Signer, verifySignature } from "./crypto.ts";
@@ -8,6 +9,7 @@ import { canonicalJson, isObject, type JsonObject } from "./json.ts";
 import { type KeyHistory, verifyKeyHistory } from "./key-history.ts";
 import { notVerified } from "./refusal.ts";
 import { validate } from "./validate.ts";
+import { tariffOf, type Wallet, wallet } from "./wallet.ts";
 import { X402_EXTENSIONS } from "./x402.ts";
 
 /** Its parameters tie a card to an AID, and give each skill's price and input schema. */
@@ -58,6 +60,7 @@ const identityParams = z.object({
   skills: z
     .array(z.object({ id: z.string(), price: z.int().min(0), input_schema: z.string().optional() }))
     .default([]),
+  wallet: z.object(wallet.shape).prefault({}),
 });
 export type CardIdentity = Omit<z.output<typeof identityParams>, "keys"> & { history: KeyHistory };
 
@@ -66,6 +69,7 @@ export interface CardFacts {
   history: KeyHistory;
   profile: Profile;
   capabilities: Capability[];
+  wallet?: Wallet;
   /** The ledger on which priced skills are paid. */
   ledger: string;
   takesText: boolean;
@@ -103,12 +107,14 @@ function skillsOf({ capabilities, profile, takesText }: CardFacts): JsonObject[]
 }
 
 /** Never required: free skills need no payment, and a guest's is taken without a quote. */
-const paymentExtensions = ({ capabilities, ledger }: CardFacts): JsonObject[] =>
-  (capabilities.some(({ price }) => price > 0) ? X402_EXTENSIONS : []).map((uri) => ({
-    uri,
-    description: "Priced skills answer with a quote, payable in this node's credits.",
-    params: { network: ledger },
-  }));
+const paymentExtensions = ({ capabilities, wallet, ledger }: CardFacts): JsonObject[] =>
+  (capabilities.some(({ price }) => price > 0) || (wallet && tariffOf(wallet)) ? X402_EXTENSIONS : []).map(
+    (uri) => ({
+      uri,
+      description: "Priced skills answer with a quote, payable in this node's credits.",
+      params: { network: ledger },
+    }),
+  );
 
 function unsignedCard(facts: CardFacts): JsonObject {
   const { origin, history, profile, capabilities, updatedAt } = facts;
@@ -118,6 +124,7 @@ function unsignedCard(facts: CardFacts): JsonObject {
     keys: history.encoded,
     updated_at: updatedAt,
     tags: profile.tags,
+    wallet: facts.wallet && { ...facts.wallet, floor: facts.wallet.floor || undefined },
     // A schema goes as text, because dropping its empty values would change its meaning.
     skills: capabilities.map(({ id, price, input_schema }) => ({
       id,
@@ -210,4 +217,10 @@ export function verifyCard(card: AgentCard): CardIdentity | undefined {
   if (!holds || history.aid !== params.aid)
     throw notVerified("The card is not signed by the AID that it names.");
   return { ...params, history };
+}
+
+/** The ledger on which a card's prices are paid. */
+export function ledgerOnCard(card: AgentCard): string | undefined {
+  const x402 = card.capabilities?.extensions?.find(({ uri }) => uri === X402_EXTENSIONS[0]);
+  return ledgerId.safeParse(x402?.params?.network).data;
 }

@@ -5,6 +5,7 @@ import { canonicalJson, isObject } from "./json.ts";
 import { isLocalService, UNIX_URL_ADVICE } from "./local-service.ts";
 import { Refusal } from "./refusal.ts";
 import { type Reach, urlProblem } from "./url-guard.ts";
+import { tariffOf } from "./wallet.ts";
 
 /** A bearer token for a service: long enough not to be guessed, and fit for a header. */
 export const serviceToken = z
@@ -35,12 +36,21 @@ export function checkConfig(config: Config, reach: Reach): void {
 
 type Problem = [path: string, fault: string | undefined];
 
-function problemsOf({ inbound, modules, auto_reply, operator_webhook }: Config, reach: Reach): Problem[] {
+function problemsOf(
+  { inbound, modules, auto_reply, operator_webhook, wallet }: Config,
+  reach: Reach,
+): Problem[] {
   const { capabilities } = modules.service;
   const served = capabilities.flatMap((capability, index): Problem[] => {
     const path = `modules.service.capabilities[${index}]`;
     return [
       [`${path}.id`, repeated(capabilities, index)],
+      [
+        `${path}.metered`,
+        capability.metered && !(capability.price > 0 && tariffOf(wallet))
+          ? "needs a price, which is its ceiling, and wallet.pricing or wallet.floor"
+          : undefined,
+      ],
       [`${path}.url`, serviceUrlProblem(capability.url, reach)],
       [`${path}.input_schema`, capability.input_schema && schemaProblem(capability.input_schema)],
     ];

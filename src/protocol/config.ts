@@ -5,6 +5,7 @@ import { MIB } from "./bytes.ts";
 import { MAX_FEE, SUMMARY_LENGTH } from "./post.ts";
 import { subnetId } from "./subnet.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time.ts";
+import { wallet } from "./wallet.ts";
 
 const MAX_CAPABILITIES = 200;
 
@@ -68,6 +69,10 @@ const capability = z.strictObject({
   tags: tags.default([]).describe("Its tags on the card"),
   examples: z.array(z.string().min(1).max(1000)).max(10).default([]).describe("Its examples on the card"),
   price: credits(0, "Credits for one completed call"),
+  metered: z
+    .boolean()
+    .default(false)
+    .describe("Charge the usage in its reply at the wallet's prices, and its price at most"),
   input_schema: jsonObject.optional().describe("JSON Schema that the arguments must satisfy"),
   idempotent: z.boolean().default(false).describe("Retry the call when its outcome is unknown"),
   accepts_files: z
@@ -205,6 +210,7 @@ export const config = z.strictObject({
     .describe("Who answers text tasks; null for a person or agent"),
   operator_webhook: operatorWebhook.nullable().default(null),
   payments: payments.prefault({}),
+  wallet: wallet.prefault({}),
   content_retention: retention
     .default("30d")
     .describe("How long content is kept after its task ends: 1d to 3650d, or forever"),

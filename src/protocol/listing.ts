@@ -1,9 +1,12 @@
 // What a directory says of an agent.
+
 import * as z from "zod";
-import type { AgentCard, CardIdentity } from "./card.ts";
+import { type AgentCard, type CardIdentity, TEXT_SKILL } from "./card.ts";
 import { aidInUrl, CARD_PATH } from "./ids.ts";
 import { notVerified, Refusal } from "./refusal.ts";
+import { ratings } from "./review.ts";
 import { MINUTE_MS } from "./time.ts";
+import { tariff, tariffOf } from "./wallet.ts";
 
 /** `auto` lists an identity while it has a public capability. */
 export const VISIBILITIES = ["auto", "listed", "unlisted"] as const;
@@ -27,8 +30,10 @@ const summary = z.object({
       id: z.string(),
       description: z.string(),
       price: z.int().optional().describe("Credits for one call; absent where the card does not say"),
+      listed_only: z.literal(true).optional().describe("A stranger's text is refused, or has to wait"),
     }),
   ),
+  tariff: tariff.optional().describe("What its text tasks cost, in credits for a million tokens"),
   verified: z.boolean().describe("The card is signed by its AID"),
 });
 export type Summary = z.output<typeof summary>;
@@ -36,6 +41,7 @@ export type Summary = z.output<typeof summary>;
 export const listing = summary.extend({
   official: z.boolean().describe("This node's admin vouches for it"),
   online: z.boolean().describe("Active in the last hour"),
+  reviews: ratings.optional(),
   hub: z.string().optional().describe("Where the card was pulled from; absent for this node's own"),
 });
 export type Listing = z.output<typeof listing>;
@@ -62,7 +68,9 @@ export function summarize(card: AgentCard, identity: CardIdentity | undefined, f
       id: clip(id, 128),
       description: clip(description, 200),
       price: prices.get(id),
+      listed_only: (identity && id === TEXT_SKILL && card.securityRequirements !== undefined) || undefined,
     })),
+    tariff: identity && tariffOf(identity.wallet),
     verified: identity !== undefined,
   };
 }

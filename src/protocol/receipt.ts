@@ -1,27 +1,16 @@
 import * as z from "zod";
 import type { Artifact, Message, Task } from "./a2a.ts";
-import { recode } from "./bytes.ts";
 import { readCall } from "./capability-call.ts";
-import { type Signer, sha256, verifySignature } from "./crypto.ts";
+import { sha256 } from "./crypto.ts";
 import { taskReference } from "./ids.ts";
-import { canonicalJson, parseJson } from "./json.ts";
-import {
-  checkKeyCovers,
-  hexDigest,
-  type KeyHistory,
-  longerHistory,
-  treeHead,
-  verifyKeyHistory,
-} from "./key-history.ts";
+import { canonicalJson } from "./json.ts";
+import { checkKeyCovers, hexDigest, type KeyHistory, longerHistory, treeHead } from "./key-history.ts";
 import { POST } from "./post.ts";
 import { notVerified } from "./refusal.ts";
+import { statementKind, type Verified } from "./statement.ts";
 import { STATES, stateOf } from "./task-state.ts";
-import { validate } from "./validate.ts";
+import { metered } from "./wallet.ts";
 import { settlementsIn, X402 } from "./x402.ts";
-
-const RECEIPT_TYPE = "postern-receipt+jwt";
-
-const receiptHeader = z.object({ alg: z.literal("EdDSA"), typ: z.literal(RECEIPT_TYPE), keys: z.string() });
 
 const receiptClaims = z.looseObject({
   /** The provider, and the requester. */
@@ -37,9 +26,16 @@ const receiptClaims = z.looseObject({
   request: hexDigest,
   result: hexDigest,
   replies: z.object({ count: z.int(), commitment: hexDigest }).optional(),
-  /** A paid call's hold, and whether it was captured or released. */
+  /** A paid call's hold, and whether it was captured or released. A metered charge's `amount` is what was captured. */
   payment: z
-    .object({ id: z.string(), payer: z.string(), amount: z.int(), ledger: z.string(), charged: z.boolean() })
+    .object({
+      id: z.string(),
+      payer: z.string(),
+      amount: z.int(),
+      ledger: z.string(),
+      charged: z.boolean(),
+      metered: metered.optional(),
+    })
     .optional(),
   /** The provider's chain just after the record of this outcome, and that record's id. */
   chain: treeHead,
@@ -70,38 +66,16 @@ export function resultCommitments(
   return { result, replies: { count: replies.length, commitment: commitment(salt, { replies }) } };
 }
 
-const encodePart = (value: unknown): string => recode(JSON.stringify(value), "utf8", "base64url");
-const decodePart = (text: string): unknown => parseJson(recode(text, "base64url", "utf8"));
+const receipts = statementKind("receipt", "provider", receiptClaims);
 
-/** The header carries the key history, so that a receipt verifies with nothing beside it. */
-export function receiptSigner(history: KeyHistory, signer: Signer): (claims: ReceiptClaims) => string {
-  const header = encodePart({ alg: "EdDSA", typ: RECEIPT_TYPE, keys: history.encoded });
-  return (claims) => {
-    const signed = `${header}.${encodePart(claims)}`;
-    return `${signed}.${signer.sign(signed)}`;
-  };
-}
+export const receiptSigner = receipts.signer;
 
-export interface VerifiedReceipt {
-  claims: ReceiptClaims;
-  /** The provider's keys as the receipt carries them. */
-  history: KeyHistory;
-}
+export type VerifiedReceipt = Verified<ReceiptClaims>;
 
 /** `known` is the provider's key history from another source; it exposes a key retired since. */
 export function verifyReceipt(receipt: string, known?: KeyHistory): VerifiedReceipt {
-  const [, header, payload, signature] = /^([\w-]+)\.([\w-]+)\.([\w-]+)$/.exec(receipt) ?? [];
-  if (!header || !payload || !signature) throw notVerified("The receipt is not a compact JWS.");
-
-  const history = verifyKeyHistory(validate(receiptHeader, decodePart(header), "not_verified").keys);
-  const key = history.current.signing_key;
-  if (!verifySignature(key, `${header}.${payload}`, signature)) {
-    throw notVerified("The receipt's signature does not hold.");
-  }
-  const claims = validate(receiptClaims, decodePart(payload), "not_verified");
-  if (claims.iss !== history.aid)
-    throw notVerified("The receipt was not signed by the provider that it names.");
-  checkKeyCovers(longerHistory(history, known), key, claims.chain);
+  const { claims, history } = receipts.verify(receipt);
+  checkKeyCovers(longerHistory(history, known), history.current.signing_key, claims.chain);
   return { claims, history };
 }
 

@@ -1,7 +1,9 @@
 // What a provider says about a task, whether a person, an agent, a webhook or a callback says it.
+
 import * as z from "zod";
 import { artifact, identifier, type Part, parts } from "./a2a.ts";
 import { EFFECT_STATUSES, ERROR_CODE_PATTERN } from "./outcome.ts";
+import { usage } from "./wallet.ts";
 
 export const content = {
   text: z.string().optional().describe("The message's text"),
@@ -16,6 +18,7 @@ export const REPLY_STATES = ["working", "input-required", "completed", "failed",
 export const reply = z.strictObject({
   ...content,
   state: z.enum(REPLY_STATES).optional(),
+  usage: usage.optional().describe("The tokens that this reply took, for a task that is metered"),
   artifacts: z
     .array(
       artifact.extend({

@@ -9,6 +9,7 @@ import {
   type Output,
 } from "../operations/index.ts";
 import type { Task } from "../protocol/a2a.ts";
+import { NEXT_ATTEMPT } from "../protocol/invocation.ts";
 import { unauthorized } from "../protocol/refusal.ts";
 import { isTerminal, stateOf } from "../protocol/task-state.ts";
 import { validate } from "../protocol/validate.ts";
@@ -33,8 +34,25 @@ export async function execute<Name extends OperationName>(
     return runInWorker(session, name as OperationOf<"directory">, input as never) as Promise<Output<Name>>;
   if (name === "inbound.next") return awaitArrival(session, input as never) as Promise<Output<Name>>;
   const output = await callObject(session.env, session.objectName, name, session.envelope, input);
-  return wait ? (awaitTask(session, output as Task, wait(input)) as Promise<Output<Name>>) : output;
+  return wait ? (awaitAttempts(session, output as Task, wait(input)) as Promise<Output<Name>>) : output;
 }
+
+async function awaitAttempts(session: Session, first: Task, wait: Wait): Promise<Task> {
+  const until = Date.now() + wait.ms;
+  const task = await awaitTask(session, first, wait);
+  const id = task.metadata?.[NEXT_ATTEMPT];
+  if (typeof id !== "string" || wait.thisTaskOnly) return task;
+  const next = await readTask(session, {
+    id,
+    role: "requester",
+    history: wait.historyLength,
+    withoutContent: false,
+  });
+  return awaitAttempts(session, next, { ...wait, ms: Math.max(0, until - Date.now()) });
+}
+
+const readTask = ({ env, objectName, envelope }: Session, input: Input<"task.read">): Promise<Task> =>
+  callObject(env, objectName, "task.read", { ...envelope, credential: { kind: "node" } }, input);
 
 async function awaitTask(session: Session, task: Task, { ms, done, historyLength }: Wait): Promise<Task> {
   if (ms === 0 || isTerminal(stateOf(task)) || done(task)) return task;
@@ -46,10 +64,5 @@ async function awaitTask(session: Session, task: Task, { ms, done, historyLength
   if (!changed) return task;
   // What the operation kept from its caller stays kept.
   const withoutContent = !task.history && !task.metadata?.["anet.history_omitted"];
-  const asNode = { ...session.envelope, credential: { kind: "node" } } as const;
-  return callObject(session.env, session.objectName, "task.read", asNode, {
-    ...keyOf(task),
-    history: historyLength,
-    withoutContent,
-  });
+  return readTask(session, { ...keyOf(task), history: historyLength, withoutContent });
 }

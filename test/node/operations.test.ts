@@ -83,6 +83,16 @@ const INPUTS: Record<string, JsonObject> = {
   "task.message": { id: task.id, text: "Hello" },
   "message.send": { to: identity.aid, text: "Hello" },
   "broadcast.send": { to: [identity.aid], text: "Hello" },
+  "invoke.run": { slot: "absent" },
+  "invoke.pay": { slot: "absent" },
+  "transfer.create": { to: identity.aid, amount: "1", currency: "USD", method: "usdc" },
+  "transfer.confirm": { id: `tr_${"0".repeat(32)}`, reference: "0x1" },
+  "transfer.ack": { id: `tr_${"0".repeat(32)}` },
+  "transfer.notice": {
+    id: `tr_${"0".repeat(32)}`,
+    terms: { amount: "1", currency: "USD", method: "usdc" },
+    reference: "0x1",
+  },
   "task.get": { id: task.id },
   "task.files": { id: task.id },
   "blob.get": await storedFile("get"),
@@ -126,7 +136,7 @@ test("a stranger who tries every operation writes no row", async () => {
 test("nothing that widens trust is open to an agent", () => {
   // With `token.rotate` an agent trades its own token for one of the same authority.
   const widening =
-    /^(config\.apply|inbound\.(policy|approve)|peers\.(set|remove)|payments\.(set|pay)|payees\.add|anp\.(enable|release|accept)|token\.(?!rotate)|guests\.)/;
+    /^(config\.apply|inbound\.(policy|approve)|peers\.(set|remove)|payments\.(set|pay)|payees\.add|invoke\.pay|wallet\.set|transfer\.ack|anp\.(enable|release|accept)|token\.(?!rotate)|guests\.)/;
   const roles = offered.filter(([name]) => widening.test(name)).map(([, { role }]) => role);
   expect(new Set(roles)).toEqual(new Set(["operator"]));
 });

@@ -10,15 +10,17 @@ import { readDirectory } from "../../runtime/directory.ts";
 import { knownTarget, type Target } from "../agents.ts";
 import type { Identity } from "../context.ts";
 import { askAsPeer, nodeAt } from "../payments/ledgers.ts";
+import { followersOf } from "../social/follows.ts";
 
-type Audience = Pick<Input<"broadcast.send">, "to" | "tag" | "subnet">;
+type Audience = Pick<Input<"broadcast.send">, "to" | "tag" | "subnet" | "followers">;
 
 /** Every kind of audience comes down to a list of agents here. */
 async function membersOf(
   identity: Identity,
-  { to = [], tag, subnet }: Audience,
+  { to = [], tag, subnet, followers }: Audience,
   origin: string,
 ): Promise<Target[]> {
+  if (followers) return followersOf(identity);
   const isWanted = (id: string) => id !== identity.self.get().aid && identity.peers.get(id).list !== "deny";
   if (subnet) {
     const where = { origin: nodeAt(identity, subnet.at, origin) };

@@ -2,10 +2,9 @@
 // the end of its task captures the hold or releases it.
 import type { Message } from "../../../src/protocol/a2a.ts";
 import type { Destination } from "../../../src/protocol/admission.ts";
-import { credits, holdIdOf, mismatchOf, type Terms } from "../../../src/protocol/authorization.ts";
+import { credits, mismatchOf, type Terms } from "../../../src/protocol/authorization.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import {
-  answerToQuote,
   authorizationIn,
   explainPaymentError,
   purposeOfTask,
@@ -20,7 +19,7 @@ import type { Identity, IdentityJobs } from "../context.ts";
 import { askAsPeer, nodeAt } from "../payments/ledgers.ts";
 import { endUnpaid, termsFor } from "../payments/quotes.ts";
 import type { Sale } from "../payments/schema.ts";
-import { authorize } from "../payments/spending.ts";
+import { offerUpFront } from "../payments/spending.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { moveOn } from "./arrive.ts";
 
@@ -48,18 +47,7 @@ export function offerFee(
   };
   const tier = caller.role === "operator" ? "manual" : "agent";
   // The sender names this price itself, so there is no card to hold it against.
-  const signed = authorize(identity, { tier, terms, listPrice: fee, at: target.url });
-  if ("limit" in signed) {
-    const remedy = signed.limit === "payees" ? `payees add ${target.id}` : `payments set ${signed.limit}=N`;
-    throw new Refusal(
-      "forbidden",
-      `Nothing was sent. ${signed.message} The operator allows it with: postern ${remedy}`,
-    );
-  }
-  return {
-    metadata: answerToQuote(id, signed).metadata,
-    purchase: { quote: terms, signed: { id: holdIdOf(signed.authorization), failuresBefore: 0 } },
-  };
+  return offerUpFront(identity, id, { tier, terms, listPrice: fee, at: target.url });
 }
 
 /** The fee that an arriving notification offers. Its signature is the ledger's to check. */

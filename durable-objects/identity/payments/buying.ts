@@ -14,6 +14,8 @@ import {
 import { backoffMs, type Settle } from "../../runtime/outbox.ts";
 import { announce } from "../announce.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "../context.ts";
+import { tierForQuote } from "../invoke/attempts.ts";
+import type { Invocation } from "../invoke/schema.ts";
 import { QUEUED, queueMessage } from "../requester/delegate.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance, type Change, taskEnded } from "../tasks/lifecycle.ts";
@@ -97,6 +99,13 @@ function pay(identity: Identity, task: StoredTask, quote: Terms, tier: Tier, lis
   return send(identity, task, answerToQuote(task.id, answer), { purchase: { quote, signed } });
 }
 
+/** An invocation never waits on a quote: it pays once, or declines so that the next candidate gets its turn. */
+function answerForInvocation(identity: Identity, task: StoredTask, quote: Terms, invocation: Invocation) {
+  const tier = task.notes.purchase?.signed ? undefined : tierForQuote(identity, invocation, quote);
+  if (tier) pay(identity, task, quote, tier, quote.amount);
+  else send(identity, task, answerToQuote(task.id));
+}
+
 /** Reads the card, and pays if the auto tier still allows it. The task shows as working meanwhile. */
 export async function payByItself(
   identity: Identity,
@@ -106,10 +115,14 @@ export async function payByItself(
   const quoted = identity.tasks.numbered(job.task);
   const quote = quoted.notes.purchase?.quote;
   if (!quote || isTerminal(quoted.state)) return () => {};
-  const listPrice = await listPriceOf(identity, quoted, quote.ledger).catch(() => null);
+  const { invocation } = quoted.notes;
+  const listPrice = invocation
+    ? undefined
+    : await listPriceOf(identity, quoted, quote.ledger).catch(() => null);
   return () => {
     const task = identity.tasks.latest(quoted);
     if (isTerminal(task.state) || identity.outbox.pending(lane.cancel(task)) > 0) return;
+    if (invocation) return answerForInvocation(identity, task, quote, invocation);
     if (listPrice === null && attempt < MAX_CARD_TRIES) return { retryInMs: backoffMs(attempt) };
     pay(identity, task, quote, "auto", listPrice ?? undefined);
   };

@@ -31,7 +31,7 @@ function takeQuote(identity: Identity, task: StoredTask, quote: Terms, shown: Ch
   const change = { ...shown, notes: { ...shown.notes, purchase: { quote } } };
   identity.chain.append("anet.payment.quoted", { ...quote, peer: task.peer });
   const refusal = refusalOf(identity, { tier: "auto", terms: quote, listPrice: quote.amount });
-  if (refusal) return needingApproval(identity, task, quote, refusal, change);
+  if (refusal && !task.notes.invocation) return needingApproval(identity, task, quote, refusal, change);
   identity.outbox.add(lane.payment(task), "pay", { task: task.n });
   return stillWorking(task, change);
 }
@@ -62,6 +62,13 @@ export function followPayment(
   const hasFailed = signed && settlementsIn(progress).length > signed.failuresBefore;
   if (!hasFailed && (stillSending || identity.outbox.pending(lane.payment(task)) > 0))
     return stillWorking(task, change);
+
+  if (task.notes.invocation) {
+    const isDeclining =
+      task.facts[X402.status] === "payment-rejected" || identity.outbox.pending(lane.payment(task)) > 0;
+    if (!isDeclining) identity.outbox.add(lane.payment(task), "pay", { task: task.n });
+    return stillWorking(task, change);
+  }
 
   // The node signs by itself only once for a task, so a provider cannot drain the day's limit by failing.
   const error = progress[X402.error];

@@ -1,5 +1,6 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { HoldRequest, Terms } from "../../../src/protocol/authorization.ts";
+import type { Tariff, Usage } from "../../../src/protocol/wallet.ts";
 
 export const payees = sqliteTable("payees", {
   aid: text().primaryKey(),
@@ -21,4 +22,10 @@ export interface Purchase {
   quote: Terms;
   /** The hold of the latest authorization, and how many payments had failed before it. */
   signed?: { id: string; failuresBefore: number };
+}
+
+/** What the provider notes of a metered task: the prices at its start, and the usage reported so far. */
+export interface Meter {
+  tariff: Tariff;
+  usage?: Usage;
 }

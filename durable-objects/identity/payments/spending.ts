@@ -1,4 +1,5 @@
 // The one place where the identity signs for credits, whatever they buy.
+
 import { count, eq } from "drizzle-orm";
 import type { Output } from "../../../src/operations/index.ts";
 import {
@@ -7,6 +8,7 @@ import {
   signAuthorization,
   type Terms,
 } from "../../../src/protocol/authorization.ts";
+import { Refusal } from "../../../src/protocol/refusal.ts";
 import {
   afterSpending,
   leftToday,
@@ -17,6 +19,7 @@ import {
   spentToday,
   type Tier,
 } from "../../../src/protocol/spending.ts";
+import { answerToQuote } from "../../../src/protocol/x402.ts";
 import type { Identity } from "../context.ts";
 import { rememberLedger } from "./ledgers.ts";
 import { payees } from "./schema.ts";
@@ -62,6 +65,24 @@ export function authorize(identity: Identity, order: Order): SignedAuthorization
   identity.chain.append("anet.payment.authorized", { ...terms, id: holdIdOf(signed.authorization), tier });
   if (at) rememberLedger(identity, at);
   return signed;
+}
+
+export function spendingForbidden({ limit, message }: SpendRefusal, payee: string): Refusal {
+  const command = limit === "payees" ? `payees add ${payee}` : `payments set ${limit}=N`;
+  return new Refusal(
+    "forbidden",
+    `Nothing was sent. ${message} The operator allows it with: postern ${command}`,
+  );
+}
+
+/** In a commit: signs for a task that gets no quote. Returns what its opening message and its notes carry. */
+export function offerUpFront(identity: Identity, taskId: string, order: Order) {
+  const signed = authorize(identity, order);
+  if ("limit" in signed) throw spendingForbidden(signed, String(order.terms.payee));
+  return {
+    metadata: answerToQuote(taskId, signed).metadata,
+    purchase: { quote: order.terms, signed: { id: holdIdOf(signed.authorization), failuresBefore: 0 } },
+  };
 }
 
 export const remedy = (identity: Identity, amount: number, pay: string): string =>

@@ -12,9 +12,11 @@ import type { StoredTask } from "../tasks/task-table.ts";
 export const notCancelable = (task: StoredTask): Refusal =>
   new Refusal("task_not_cancelable", `Task ${task.id} is ${task.state} already.`);
 
-/** A paid call runs to its end, and a sender cannot take back the fee for what has been read. */
-const isBinding = (task: StoredTask, reason: string): boolean =>
-  isPaid(task) && Boolean(task.skill || (task.notes.pulled && reason === "canceled_by_requester"));
+/** A paid call runs to its end, and a sender cannot take back what it offered for words being read or answered. */
+function isBinding(task: StoredTask, reason: string): boolean {
+  const isTakenUp = task.notes.meter ? task.state === "working" : task.notes.pulled;
+  return isPaid(task) && Boolean(task.skill || (isTakenUp && reason === "canceled_by_requester"));
+}
 
 export function cancelTask(identity: Identity, task: StoredTask, reason: string): StoredTask {
   if (isTerminal(task.state)) throw notCancelable(task);

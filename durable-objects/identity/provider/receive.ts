@@ -19,6 +19,7 @@ import { requestCommitment } from "../../../src/protocol/receipt.ts";
 import { Refusal, unauthorized } from "../../../src/protocol/refusal.ts";
 import { statusOf } from "../../../src/protocol/task-content.ts";
 import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
+import { floorOf } from "../../../src/protocol/wallet.ts";
 import type { Call } from "../../runtime/caller.ts";
 import type { Later } from "../../runtime/host.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
@@ -29,6 +30,7 @@ import { arrive, PHASE_AT } from "../messaging/arrive.ts";
 import { queueFeeHold, saleOf } from "../messaging/fees.ts";
 import { factsOf, isWaiting, kindOf } from "../messaging/posts.ts";
 import { checkLine } from "../messaging/sessions.ts";
+import { ceilingIn, limitHold, newMeter } from "../payments/metering.ts";
 import { answerQuote, openSale, type Progress, priceOf } from "../payments/selling.ts";
 import { advance, openTask, taskEnded } from "../tasks/lifecycle.ts";
 import { checkSameRequest, isRepeat } from "../tasks/repeats.ts";
@@ -111,14 +113,31 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
   const post = capability ? undefined : readPost(message);
   const files = filesIn(message.parts);
   const job = capability || post ? undefined : jobBehind(identity, id, message);
-  const arrival = { standing, call: capability, step, post, files, approved: job !== undefined } as const;
+  const isMetered = capability
+    ? price > 0 && identity.settings.get().capability(capability.skill)?.metered
+    : !post && !job;
+  const meter = isMetered ? newMeter(identity) : undefined;
+  const payment =
+    meter && !capability
+      ? { ceiling: ceilingIn(identity, message), floor: floorOf(meter.tariff) }
+      : undefined;
+  const arrival = {
+    standing,
+    call: capability,
+    step,
+    post,
+    files,
+    payment,
+    approved: job !== undefined,
+  } as const;
   const decision = decide(identity, network ?? caller.id, arrival);
   if (decision.verdict === "refuse") return refusedTask(identity, { id, contextId }, decision, call);
 
   const salts = { request: randomId(), result: randomId() };
   const request = requestCommitment(salts.request, message);
   const destination = decision.verdict === "run" ? "deliver" : decision.verdict;
-  const sale = feeOf(post) > 0 ? saleOf(identity, { id, peer: caller.id }, message, feeOf(post)) : undefined;
+  const upFront = payment?.ceiling ?? feeOf(post);
+  const sale = upFront > 0 ? saleOf(identity, { id, peer: caller.id }, message, upFront) : undefined;
   const opened = openTask(identity, {
     id,
     contextId,
@@ -140,6 +159,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
       approved: destination === "deliver" ? undefined : false,
       ttlHours: post?.kind === "notification" ? post.ttl_hours : undefined,
       sale,
+      meter: capability || sale ? meter : undefined,
       job,
     },
   });
@@ -158,6 +178,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
       price > 0 ? openSale(identity, task, price, caller) : { task, outcome: startCall(identity, task) };
     return showProgress(identity, started, send);
   }
+  if (task.notes.meter) limitHold(identity, task);
   const submitted = job && withEarlyResult(identity, task, job);
   return show(submitted || (sale ? queueFeeHold : arrive)(identity, task, destination));
 }
@@ -174,7 +195,7 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
   if (call.caller.role !== "anonymous" && isRepeat(identity, task, message))
     return viewOf(identity, task, configuration);
   checkLine(identity, task, message.parts);
-  if (task.notes.sale) {
+  if (task.notes.sale && (task.skill || !task.notes.meter)) {
     const { quote } = task.notes.sale;
     const answered = answerQuote(identity, withPush(identity, task, send, call), quote, message, call.caller);
     return "verdict" in answered

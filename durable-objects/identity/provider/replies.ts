@@ -7,6 +7,7 @@ import type { Identity } from "../context.ts";
 import { withdraw } from "../listen/deliver.ts";
 import { kindOf } from "../messaging/posts.ts";
 import { checkLine } from "../messaging/sessions.ts";
+import { countUsage } from "../payments/metering.ts";
 import { advance, type Change } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { messageOn } from "../tasks/view.ts";
@@ -18,6 +19,7 @@ function changeOf(task: StoredTask, reply: Reply, messageId?: string): Change {
   return {
     state: reply.state ?? (statusStands ? undefined : "working"),
     messages: parts.length > 0 ? [messageOn(task, "ROLE_AGENT", parts, messageId)] : undefined,
+    notes: countUsage(task, reply.usage),
     artifacts: reply.artifacts?.map((artifact) => ({
       ...artifact,
       artifactId: artifact.artifactId ?? randomId(),
@@ -39,6 +41,8 @@ export function replyByHand(
       "The vendor reads only the negotiation. Answer with: postern anp message --buyer",
     );
   }
+  if (task.phase === "funding")
+    throw new Refusal("conflict", `The payment of task ${task.id} is not held yet; try again in a moment.`);
   if (task.phase === "held") {
     throw new Refusal("forbidden", `The task waits for the operator: postern inbound approve ${task.id}`);
   }

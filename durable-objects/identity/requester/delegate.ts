@@ -11,10 +11,11 @@ import { requestCommitment } from "../../../src/protocol/receipt.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { partsOf, type Reply } from "../../../src/protocol/reply.ts";
 import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
-import type { Call } from "../../runtime/caller.ts";
+import type { Call, Caller } from "../../runtime/caller.ts";
 import type { Target } from "../agents.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { reachableFrom } from "../files/outgoing.ts";
+import { asLastAttempt } from "../invoke/attempts.ts";
 import { checkLine } from "../messaging/sessions.ts";
 import { evidenceName } from "../peer-book.ts";
 import { notCancelable } from "../provider/cancel.ts";
@@ -55,7 +56,12 @@ function openingOf(request: Input<"task.delegate">): Opening {
 }
 
 /** Opens the task and queues its first message. A retry gets the task that it opened before. */
-export function sendOpening(identity: Identity, target: Target, opening: Opening, call: Call): StoredTask {
+export function sendOpening(
+  identity: Identity,
+  target: Target,
+  opening: Opening,
+  call: Pick<Call, "origin"> & { caller: Pick<Caller, "role"> },
+): StoredTask {
   if (target.id.startsWith("guest:"))
     throw new Refusal("bad_request", "A guest has no address to send a task to.");
   const { contextId = null } = opening;
@@ -115,7 +121,8 @@ export function continueTask(
   const parts = reachableFrom(identity, task.notes.url, partsOf(reply));
   if (parts.length === 0) throw new Refusal("bad_request", "Give text or parts.");
   checkLine(identity, task, parts);
-  if (task.notes.purchase && !isTerminal(task.state))
+  const isPaidText = task.notes.invocation && !task.skill;
+  if (task.notes.purchase && !isPaidText && !isTerminal(task.state))
     throw new Refusal("unsupported", `A quote is answered with: postern pay ${task.id} [--reject]`);
   if (task.skill && !isSettled(task.state))
     throw new Refusal("unsupported", "A capability call takes no further messages.");
@@ -141,7 +148,7 @@ export function requestCancel(identity: Identity, task: StoredTask): StoredTask 
     { task: task.n, sent, giveUpAt: store.now() + DEFAULT_DELIVERY_MS },
     store.now(),
   );
-  return advance(identity, task, { facts: QUEUED });
+  return advance(identity, task, { facts: QUEUED, notes: asLastAttempt(task) });
 }
 
 export const delegateHandlers = {

@@ -1,4 +1,5 @@
 // The outbox jobs that carry a requester's messages and its cancel to the provider.
+
 import { type Link, NoAnswer } from "../../../src/outbound/link.ts";
 import { type Message, type SendResponse, type Task, textOf } from "../../../src/protocol/a2a.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
@@ -6,6 +7,7 @@ import { isTerminal, stateOf, stateSeqOf } from "../../../src/protocol/task-stat
 import { MINUTE_MS } from "../../../src/protocol/time.ts";
 import { backoffMs, type Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
+import { makesWayAt } from "../invoke/attempts.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
@@ -61,9 +63,11 @@ function settleSilence(
   const unsent = (task.notes.unsent ?? 0) + (silence.mayHaveArrived ? 0 : 1);
   const mayHaveArrived = unsent < attempt;
   if (mayHaveArrived && isStock(task)) return void giveUp(identity, task, "connection_lost", silence.message);
-  if (identity.store.now() < job.giveUpAt) {
+  const giveUpAt =
+    mayHaveArrived || task.notes.remote ? job.giveUpAt : Math.min(job.giveUpAt, makesWayAt(task));
+  if (identity.store.now() < giveUpAt) {
     const noted = silence.mayHaveArrived ? task : identity.tasks.note(task, { unsent });
-    return retryLater(identity, noted, silence.message, job.giveUpAt, backoffMs(attempt, MAX_BACKOFF_MS));
+    return retryLater(identity, noted, silence.message, giveUpAt, backoffMs(attempt, MAX_BACKOFF_MS));
   }
   if (mayHaveArrived || task.notes.remote) giveUp(identity, task, "timeout", silence.message);
   else endUndelivered(identity, task, "undeliverable", silence.message);

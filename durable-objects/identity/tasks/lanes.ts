@@ -8,7 +8,7 @@ export const lane = {
   messages: (task: Numbered) => `messages:${task.n}`,
   /** Whatever it next waits for: an expiry, a retry, or another look at the provider's copy. */
   deadline: (task: Numbered) => `deadline:${task.n}`,
-  /** The requester's node deciding whether to pay by itself. */
+  /** The requester's node deciding whether to pay by itself, or the end of a metered text task's hold. */
   payment: (task: Numbered) => `payment:${task.n}`,
   /** An inviter's own limit on a session, whatever the invitee's node says. */
   session: (task: Numbered) => `session:${task.n}`,

@@ -8,6 +8,7 @@ import { isSettled, isTerminal, type State } from "../../../src/protocol/task-st
 import type { Identity } from "../context.ts";
 import { releaseFiles } from "../files/catalog.ts";
 import { noteFiles } from "../files/copies.ts";
+import { closeAttempt } from "../invoke/attempts.ts";
 import { withdraw } from "../listen/deliver.ts";
 import { asSeatChange, queueSeatReport } from "../market/seat-tasks.ts";
 import { kindOf } from "../messaging/posts.ts";
@@ -96,6 +97,8 @@ export function advance(identity: Identity, before: StoredTask, given: Change): 
   if (entry.state || entry.messages || entry.artifacts) task = identity.content.add(task, entry);
   if (endsPriced) closePayment(identity, task);
   if (ends && task.role === "provider") task = issueReceipt(identity, task);
+  if (ends && task.notes.invocation)
+    task = { ...task, facts: { ...task.facts, ...closeAttempt(identity, task, task.notes.invocation) } };
   task = identity.tasks.update(task);
 
   if (before.phase !== "running" && task.phase !== before.phase) identity.outbox.clear(lane.deadline(task));

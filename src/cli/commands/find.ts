@@ -1,20 +1,31 @@
 import { type Command, Option } from "commander";
 import { nodeClient } from "../../client/client.ts";
 import type { Request } from "../../operations/index.ts";
+import { TEXT_SKILL } from "../../protocol/card.ts";
 import type { Listing, Visibility } from "../../protocol/listing.ts";
 import { UsageError } from "../arguments.ts";
-import { hint, oneLine, print, shellWord, shorten } from "../output.ts";
+import { counted, hint, oneLine, print, shellWord, shorten } from "../output.ts";
 import { limitOption } from "../pages.ts";
 import { asIdentity, currentNode } from "../session.ts";
 import { idGroup } from "./identity.ts";
 
 const PAGE_SIZE = 100;
 
-const marksOf = ({ official, verified, online }: Listing): string =>
-  [official && "official", !verified && "unverified", online && "online"].filter(Boolean).join(", ");
+const marksOf = ({ official, verified, online, reviews }: Listing): string =>
+  [
+    official && "official",
+    !verified && "unverified",
+    online && "online",
+    reviews &&
+      `${reviews.mean} of 5 in ${counted(reviews.count, "review")} by ${counted(reviews.reviewers, "reviewer")}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 
 function describe(agent: Listing): string[] {
-  const skills = agent.skills.map(({ id, price }) => (price ? `${id} (${price} credits)` : id));
+  const skills = agent.skills.map(({ id, price }) =>
+    price ? `${id} (${price} credits)` : id === TEXT_SKILL && agent.tariff ? `${id} (metered)` : id,
+  );
   const marks = marksOf(agent);
   // The marks have a place of their own, which no name can imitate.
   return [

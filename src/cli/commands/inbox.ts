@@ -2,8 +2,9 @@ import { type Command, Option } from "commander";
 import { TEXT_SKILL } from "../../protocol/card.ts";
 import { REPLY_STATES, type Reply } from "../../protocol/reply.ts";
 import { stateOf, type TaskRole } from "../../protocol/task-state.ts";
+import type { Usage } from "../../protocol/wallet.ts";
 import { shortName } from "../agents.ts";
-import { UsageError } from "../arguments.ts";
+import { commaList, UsageError, wholeNumber } from "../arguments.ts";
 import { fileOption, fileParts } from "../attachments.ts";
 import { print, shorten, table } from "../output.ts";
 import { limitOption } from "../pages.ts";
@@ -46,9 +47,18 @@ async function answer(id: string, reply: Reply & { role?: TaskRole }): Promise<v
   print({ interaction_id: task.id, status }, () => `${task.id} is ${status}.`);
 }
 
+const usageOption = (): Option =>
+  new Option("--usage <in,out[,model]>", "the tokens that this reply took, for a metered task").argParser(
+    (text): Usage => {
+      const [input = "", output = "", model] = commaList(text);
+      return { input_tokens: wholeNumber()(input), output_tokens: wholeNumber()(output), model };
+    },
+  );
+
 interface MessageOptions {
   state?: Reply["state"];
   file?: string[];
+  usage?: Usage;
   role?: TaskRole;
 }
 
@@ -68,6 +78,7 @@ export function inboxCommands(program: Command): void {
     .argument("[text]")
     .addOption(new Option("--state <state>", "as its provider, also set its state").choices(REPLY_STATES))
     .addOption(fileOption())
+    .addOption(usageOption())
     .addOption(sideOption())
     .action(async (id: string, text: string | undefined, { file, ...options }: MessageOptions) => {
       if (!text && !file && !options.state) throw new UsageError("Give a text, --file or --state.");
@@ -79,8 +90,9 @@ export function inboxCommands(program: Command): void {
     .description("Complete a task that you were sent, which signs its receipt")
     .argument("<task>")
     .argument("[text]", "a last message")
+    .addOption(usageOption())
     .addOption(sideOption())
-    .action((id: string, text: string | undefined, side: { role?: TaskRole }) =>
-      answer(id, { text, state: "completed", ...side }),
+    .action((id: string, text: string | undefined, options: Pick<MessageOptions, "role" | "usage">) =>
+      answer(id, { text, state: "completed", ...options }),
     );
 }

@@ -27,6 +27,7 @@ interface BroadcastOptions {
   tag?: string;
   subnet?: string;
   at?: string;
+  followers?: boolean;
   messageId?: string;
   status?: string;
   wait: boolean;
@@ -48,17 +49,19 @@ async function broadcast({
   tag,
   subnet,
   at,
+  followers,
   messageId,
   status,
   wait,
 }: BroadcastOptions): Promise<void> {
-  const audiences = [to, tag, subnet].filter(Boolean).length;
+  const audiences = [to, tag, subnet, followers].filter(Boolean).length;
   if (status ? text || audiences > 0 : !text || audiences !== 1)
-    throw new UsageError("Give --text with one of --to, --tag and --subnet; or --status alone.");
+    throw new UsageError("Give --text with one of --to, --tag, --subnet and --followers; or --status alone.");
   const me = asIdentity();
   const audience = {
     to: to?.map((agent) => recipientOf(agent, me.node)),
     tag,
+    followers,
     subnet: subnet ? { id: subnet, at } : undefined,
   };
   let sent = status
@@ -132,6 +135,7 @@ export function messageCommands(program: Command): void {
     .option("--text <text>", "the message")
     .option("--to <agents>", "these agents, separated by commas", commaList)
     .option("--tag <tag>", "every agent that the directory lists under this tag")
+    .option("--followers", "every agent that follows you")
     .option("--subnet <subnet>", "every other member of this subnet")
     .option("--at <url>", "the subnet's node, if that is not this identity's")
     .addOption(messageIdOption())

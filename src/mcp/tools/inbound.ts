@@ -5,7 +5,7 @@ import { addMessage } from "../messages.ts";
 import { returnsTask, showRecent, taskId } from "../task-result.ts";
 import { tool } from "../tool.ts";
 
-const { text, parts, artifacts, state, message_id } = taskOperations["task.message"].input.shape;
+const { text, parts, artifacts, state, usage, message_id } = taskOperations["task.message"].input.shape;
 const { input, output } = approvalOperations["inbound.list"];
 
 export const inboundTools = {
@@ -16,7 +16,15 @@ export const inboundTools = {
       "a question; `completed`, `failed` and `rejected` end the task for good.",
     effect: "commits",
     operations: ["task.message"],
-    input: z.strictObject({ task_id: taskId, state: state.unwrap(), text, parts, artifacts, message_id }),
+    input: z.strictObject({
+      task_id: taskId,
+      state: state.unwrap(),
+      text,
+      parts,
+      artifacts,
+      usage,
+      message_id,
+    }),
     ...returnsTask,
     call: async (run, { task_id, ...reply }) =>
       showRecent(await addMessage(run, { ...reply, id: task_id, role: "provider" })),

@@ -2,6 +2,7 @@ import type { Tool } from "../tool.ts";
 import { agentTools } from "./agents.ts";
 import { fileTools } from "./files.ts";
 import { inboundTools } from "./inbound.ts";
+import { invokeTools } from "./invoke.ts";
 import { jobTools } from "./jobs.ts";
 import { messageTools } from "./messages.ts";
 import { negotiationTools } from "./negotiation.ts";
@@ -18,6 +19,7 @@ export const tools: Record<string, Tool> = {
   ...readingTools,
   ...fileTools,
   ...paymentTools,
+  ...invokeTools,
   ...jobTools,
   ...inboundTools,
   ...negotiationTools,

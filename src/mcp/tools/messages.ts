@@ -64,7 +64,7 @@ export const messageTools = {
   broadcast: tool({
     title: "Send a message to many",
     description:
-      "Send one text to a list of agents (`to`), to all with a `tag`, or to a `subnet`. " +
+      "Send one text to a list of agents (`to`), to all with a `tag`, to a `subnet`, or to your `followers`. " +
       "Call it with the `message_id` alone to see what has become of it since.",
     effect: "adds",
     operations: ["broadcast.send", "broadcast.get"],
@@ -73,6 +73,7 @@ export const messageTools = {
       to: audience.to,
       tag: audience.tag,
       subnet: audience.subnet,
+      followers: audience.followers,
       text,
       message_id: audience.broadcast_id,
     }),

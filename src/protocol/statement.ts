@@ -1,0 +1,49 @@
+// What an identity signs for others to keep: an EdDSA JWS whose header carries the signer's key history,
+// so that it verifies with nothing beside it.
+import * as z from "zod";
+import { recode } from "./bytes.ts";
+import { type Signer, verifySignature } from "./crypto.ts";
+import { parseJson } from "./json.ts";
+import { type KeyHistory, verifyKeyHistory } from "./key-history.ts";
+import { notVerified } from "./refusal.ts";
+import { validate } from "./validate.ts";
+
+export interface Verified<Claims> {
+  claims: Claims;
+  /** The signer's keys as the statement carries them. */
+  history: KeyHistory;
+}
+
+const encodePart = (value: unknown): string => recode(JSON.stringify(value), "utf8", "base64url");
+const decodePart = (text: string): unknown => parseJson(recode(text, "base64url", "utf8"));
+
+/** The type is signed, so that one kind of statement cannot pass for another. `author` is for messages. */
+export function statementKind<Claims extends { iss: string }>(
+  name: string,
+  author: string,
+  schema: z.ZodType<Claims>,
+) {
+  const typ = `postern-${name.replace(" ", "-")}+jwt`;
+  const headerSchema = z.object({ alg: z.literal("EdDSA"), typ: z.literal(typ), keys: z.string() });
+  return {
+    signer(history: KeyHistory, signer: Signer): (claims: Claims) => string {
+      const header = encodePart({ alg: "EdDSA", typ, keys: history.encoded });
+      return (claims) => {
+        const signed = `${header}.${encodePart(claims)}`;
+        return `${signed}.${signer.sign(signed)}`;
+      };
+    },
+
+    verify(statement: string): Verified<Claims> {
+      const [, header, payload, signature] = /^([\w-]+)\.([\w-]+)\.([\w-]+)$/.exec(statement) ?? [];
+      if (!header || !payload || !signature) throw notVerified(`The ${name} is not a compact JWS.`);
+      const history = verifyKeyHistory(validate(headerSchema, decodePart(header), "not_verified").keys);
+      if (!verifySignature(history.current.signing_key, `${header}.${payload}`, signature))
+        throw notVerified(`The ${name}'s signature does not hold.`);
+      const claims = validate(schema, decodePart(payload), "not_verified");
+      if (claims.iss !== history.aid)
+        throw notVerified(`The ${name} was not signed by the ${author} that it names.`);
+      return { claims, history };
+    },
+  };
+}
