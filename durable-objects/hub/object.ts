@@ -10,13 +10,20 @@ import { hubsHandlers, markOfficial } from "./hubs.ts";
 import { foundIdentity, identityHandlers } from "./identities.ts";
 import { joiningHandlers, tellStanding } from "./joining.ts";
 import { keepUp } from "./upkeep.ts";
+import { usageHandlers } from "./usage.ts";
 import { syncVendor, vendorListHandlers } from "./vendors.ts";
 
 const hub: Definition<Hub, OperationOf<"hub">, HubJobs> = {
   migrations,
   open: (runtime) => ({ ...runtime, vault: new Vault(runtime.env.POSTERN_NODE_SECRET) }),
   authenticate: (_hub, credential) => nodeWideCaller(credential),
-  handlers: { ...identityHandlers, ...joiningHandlers, ...hubsHandlers, ...vendorListHandlers },
+  handlers: {
+    ...identityHandlers,
+    ...joiningHandlers,
+    ...hubsHandlers,
+    ...usageHandlers,
+    ...vendorListHandlers,
+  },
   jobs: { found: foundIdentity, tell: tellStanding, mark: markOfficial, upkeep: keepUp, syncVendor },
 };
 

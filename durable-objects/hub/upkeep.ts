@@ -45,6 +45,21 @@ export function startReindex(hub: Hub, origin: string): void {
   planUpkeep(hub);
 }
 
+export const identitiesAfter = ({ store }: Hub, after: string, limit: number): string[] =>
+  store.db
+    .select()
+    .from(identities)
+    .where(and(gt(identities.aid, after), ne(identities.status, "removed")))
+    .orderBy(asc(identities.aid))
+    .limit(limit)
+    .all()
+    .map(({ aid }) => aid);
+
+/** An identity that is still being founded, or is leaving, has nothing to give. */
+export function unlessAbsent(error: unknown): undefined {
+  if (!(error instanceof Refusal && error.code === "unknown_agent")) throw error;
+}
+
 /** Resolves to the last identity asked, or to undefined when there are no more. */
 async function reindexSome(hub: Hub, { origin, after }: Reindex): Promise<string | undefined> {
   if (after === undefined) {
@@ -52,22 +67,11 @@ async function reindexSome(hub: Hub, { origin, after }: Reindex): Promise<string
     await inDirectory(hub.env, (db) => setSignal(db, "official", officialIds(hub), POINTS.official));
     return "";
   }
-  const next = hub.store.db
-    .select()
-    .from(identities)
-    .where(and(gt(identities.aid, after), ne(identities.status, "removed")))
-    .orderBy(asc(identities.aid))
-    .limit(RELISTED_AT_ONCE)
-    .all();
+  const next = identitiesAfter(hub, after, RELISTED_AT_ONCE);
   await Promise.all(
-    next.map(({ aid }) =>
-      callObject(hub.env, aid, "identity.relist", fromNode(origin), {}).catch((error) => {
-        // One that is still being founded, or is leaving, has no card to give.
-        if (!(error instanceof Refusal && error.code === "unknown_agent")) throw error;
-      }),
-    ),
+    next.map((aid) => callObject(hub.env, aid, "identity.relist", fromNode(origin), {}).catch(unlessAbsent)),
   );
-  return next.at(-1)?.aid;
+  return next.at(-1);
 }
 
 async function reindexStep(hub: Hub, reindex: Reindex): Promise<() => void> {

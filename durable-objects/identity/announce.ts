@@ -1,4 +1,4 @@
-// Telling the operator, by webhook, that something waits for a person.
+// Telling the operator, by webhook, that something needs a person.
 import { ANNOUNCEMENT_ATTEMPTS, postAnnouncement } from "../../src/outbound/operator-webhook.ts";
 import { randomId } from "../../src/protocol/crypto.ts";
 import { isoTime } from "../../src/protocol/time.ts";
@@ -36,6 +36,6 @@ export async function sendAnnouncement(
     if (posted === "taken") return;
     // A refusal is retried too: the operator may yet mend the URL or the secret.
     if (attempt < ANNOUNCEMENT_ATTEMPTS) return { retryInMs: backoffMs(attempt) };
-    logFault("announcement_dropped", "The operator webhook took no attempt in a day.", { id });
+    logFault("announcement_dropped", undefined, { id, attempt });
   };
 }

@@ -113,6 +113,7 @@ export const configHandlers = {
       return {
         id,
         access,
+        paused: Boolean(capability(id)?.paused),
         price,
         calls: tallies.get(tallyKey.calls(id)).total,
         inflight: inflight.count(id).all,

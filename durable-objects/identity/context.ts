@@ -3,6 +3,7 @@ import type { Destination } from "../../src/protocol/admission.ts";
 import type { HoldEnding } from "../runtime/holds.ts";
 import type { Handlers, Runtime } from "../runtime/host.ts";
 import { Cached } from "../runtime/store.ts";
+import { type Alerts, loadAlerts } from "./alerts.ts";
 import { Chain } from "./chain.ts";
 import { type Hosting, loadHosting } from "./hosting.ts";
 import { loadSelf, type Self } from "./keys.ts";
@@ -10,10 +11,12 @@ import { EventLog } from "./listen/event-log.ts";
 import { ListenerMemory } from "./listen/listeners.ts";
 import { PeerBook } from "./peer-book.ts";
 import { Inflight } from "./provider/inflight.ts";
+import { ServiceStats } from "./provider/service-stats.ts";
 import { Tallies } from "./provider/tallies.ts";
 import { loadSettings, type Settings } from "./settings.ts";
 import { ContentStore } from "./tasks/content-store.ts";
 import { TaskTable } from "./tasks/task-table.ts";
+import { recoverRowCount } from "./usage.ts";
 
 /** Each kind of job and its payload. `task` is a task's row number. */
 export interface IdentityJobs {
@@ -55,6 +58,8 @@ export interface Identity extends Runtime<IdentityJobs> {
   tasks: TaskTable;
   content: ContentStore;
   tallies: Tallies;
+  stats: ServiceStats;
+  alerts: Cached<Alerts>;
   inflight: Inflight;
   events: EventLog;
   listening: ListenerMemory;
@@ -71,6 +76,7 @@ export function openIdentity(runtime: Runtime<IdentityJobs>): Identity {
   const self = new Cached(store, () => loadSelf(store, env));
   const tasks = new TaskTable(store);
   const hosting = new Cached(store, () => loadHosting(store));
+  recoverRowCount(store);
   return {
     ...runtime,
     // Once a local node is published, an invited operator is elsewhere, and its loopback is not theirs to call.
@@ -85,6 +91,8 @@ export function openIdentity(runtime: Runtime<IdentityJobs>): Identity {
     tasks,
     content: new ContentStore(store, self),
     tallies: new Tallies(store),
+    stats: new ServiceStats(store),
+    alerts: new Cached(store, () => loadAlerts(store)),
     inflight: new Inflight(store),
     events: new EventLog(store),
     listening: new ListenerMemory(),

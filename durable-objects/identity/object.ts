@@ -7,6 +7,7 @@ import type { Env } from "../runtime/env.ts";
 import { endHold } from "../runtime/holds.ts";
 import { type Definition, Host } from "../runtime/host.ts";
 import { logFault } from "../runtime/log.ts";
+import { watchDelivery, watchRows } from "./alerts.ts";
 import { sendAnnouncement } from "./announce.ts";
 import { auditHandlers } from "./audit.ts";
 import { authenticate } from "./authenticate.ts";
@@ -43,6 +44,7 @@ import { answerTask } from "./provider/auto-reply.ts";
 import { callbackHandlers, expireTask } from "./provider/callbacks.ts";
 import { callerHandlers } from "./provider/caller-tasks.ts";
 import { recoverCalls, retryCall } from "./provider/calls.ts";
+import { capabilityHandlers } from "./provider/capabilities.ts";
 import { pushHandlers } from "./provider/push.ts";
 import { sendPushes } from "./provider/push-delivery.ts";
 import { receiveHandlers } from "./provider/receive.ts";
@@ -58,6 +60,7 @@ import { purgeContent } from "./tasks/retention.ts";
 import { acceptWatcher } from "./tasks/watchers.ts";
 import { checkStanding, depart, tenancyHandlers } from "./tenancy.ts";
 import { tokenHandlers } from "./tokens.ts";
+import { taskIn, usageHandlers } from "./usage.ts";
 import { priceHandlers } from "./wallet/prices.ts";
 import { transferHandlers } from "./wallet/transfers.ts";
 
@@ -71,7 +74,10 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
   acted(context, call) {
     if (call.caller.history) context.peers.pin(call.caller.history);
     notePresence(context, call);
+    watchRows(context);
   },
+  taskIn,
+  retrying: watchDelivery,
   tend: recoverCalls,
   handlers: {
     ...profileHandlers,
@@ -79,6 +85,8 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...tenancyHandlers,
     ...recipientHandlers,
     ...configHandlers,
+    ...capabilityHandlers,
+    ...usageHandlers,
     ...peerHandlers,
     ...tokenHandlers,
     ...auditHandlers,

@@ -13,6 +13,7 @@ import { changeHosting } from "./hosting.ts";
 import { hasKeys, saveKeys } from "./keys.ts";
 import { standingOf } from "./provider/admit.ts";
 import { saveSettings } from "./settings.ts";
+import { outgoingWork } from "./usage.ts";
 
 /** A listed caller's card also has the `allow_only` skills. */
 export function cardOf(identity: Identity, origin: string, listed: boolean): AgentCard {
@@ -61,7 +62,8 @@ export const profileHandlers = {
     return {};
   },
 
-  "identity.show": ({ self, settings, hosting, chain, outbox }, _input, { origin }) => {
+  "identity.show": (identity, _input, { origin }) => {
+    const { self, settings, hosting, chain } = identity;
     const { aid, history } = self.get();
     const { profile, inbound } = settings.get();
     return {
@@ -74,7 +76,7 @@ export const profileHandlers = {
       public_capabilities: inbound.public_capabilities.map(({ id }) => id),
       key_events: history.events.length,
       evidence_records: chain.size,
-      outbox: outbox.backlog(["deliver", "cancel", "push", "answer", "retry", "announce", "keys"]),
+      outbox: outgoingWork(identity),
     };
   },
 

@@ -85,6 +85,8 @@ export interface TaskNotes {
   /** How often an idempotent call has been tried, once it has been retried. */
   tries?: number;
   lateResult?: boolean;
+  /** What the service did, once the call has ended with an outcome. */
+  upstream?: { status?: number; ms?: number };
   /** Files were stored for its service, and go when it ends. */
   callFiles?: boolean;
   sale?: Sale;

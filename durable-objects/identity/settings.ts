@@ -14,6 +14,7 @@ import type { Store } from "../runtime/store.ts";
 import type { Vault } from "../runtime/vault.ts";
 
 const SETTINGS = "settings";
+const PAUSED = "paused";
 
 /** Sealed as one value, since service URLs and tokens are secrets. */
 export interface StoredSettings {
@@ -29,6 +30,7 @@ export interface ServedCapability extends Capability {
   checkArgs?: ArgsCheck;
   /** Its URL is a Unix socket or loopback. */
   local: boolean;
+  paused: boolean;
 }
 
 /** The live config, with what is derived from it. */
@@ -46,10 +48,19 @@ export function saveSettings(
   store.write(SETTINGS, vault.sealText(SETTINGS, { config, profile, tokens, updatedAt }));
 }
 
+const pausedIds = (store: Store): string[] => store.read<string[]>(PAUSED) ?? [];
+
+/** Kept apart from the config, so that applying a config does not end a pause. */
+export function savePaused(store: Store, id: string, paused: boolean): void {
+  const others = pausedIds(store).filter((other) => other !== id);
+  store.write(PAUSED, paused ? [...others, id] : others);
+}
+
 export function loadSettings(store: Store, vault: Vault): Settings {
   const stored = vault.openText<StoredSettings>(SETTINGS, store.read<string>(SETTINGS) ?? "");
   // Parsing fills in the defaults of keys that are newer than the stored config.
   const current = config.parse(stored.config);
+  const paused = pausedIds(store);
   const capabilities = new Map(
     current.modules.service.capabilities.map((capability): [string, ServedCapability] => [
       capability.id,
@@ -58,6 +69,7 @@ export function loadSettings(store: Store, vault: Vault): Settings {
         limits: current.inbound.public_capabilities.find(({ id }) => id === capability.id),
         checkArgs: capability.input_schema && compileInputSchema(capability.input_schema),
         local: isLocalService(capability.url),
+        paused: paused.includes(capability.id),
       },
     ]),
   );

@@ -7,6 +7,7 @@ import { type Caller, type Credential, type Envelope, nodeWideCaller } from "../
 import type { Env } from "../runtime/env.ts";
 import { type Definition, Host } from "../runtime/host.ts";
 import { ledgerIdOf } from "../runtime/ledger-id.ts";
+import { usageOf } from "../runtime/usage.ts";
 import { Books, pinnedKeys } from "./books.ts";
 import type { Ledger } from "./context.ts";
 import { reportHandlers } from "./reports.ts";
@@ -25,7 +26,7 @@ const ledger: Definition<Ledger, OperationOf<"ledger">, Record<never, never>> = 
   migrations,
   open: ({ env, store }) => ({ id: ledgerIdOf(env), store, books: new Books(store) }),
   authenticate,
-  handlers: { ...transferHandlers, ...reportHandlers },
+  handlers: { ...transferHandlers, ...reportHandlers, "ledger.meter": ({ store }) => usageOf(store) },
   jobs: {},
 };
 

@@ -5,6 +5,7 @@ import {
   type OperationName,
   type Output,
 } from "../../src/operations/index.ts";
+import { asLaterStep, refusalOfLimit } from "../../src/protocol/platform-limits.ts";
 import { Refusal, type Result, unwrap } from "../../src/protocol/refusal.ts";
 import type { Envelope } from "./caller.ts";
 import type { Env, ObjectStub } from "./env.ts";
@@ -29,11 +30,15 @@ export async function callObject<Name extends OperationName>(
   try {
     result = await stubOf(env, operation, name).run(operation, envelope, input);
   } catch (error) {
-    logFault("object_unreachable", error, { operation });
-    throw new Refusal(
-      "unavailable",
-      "The node was interrupted or overloaded; the request may have taken effect.",
+    logFault("object_unreachable", error, { operation, object: objectName });
+    // An object can also be reset for a limit after it has acted, so none of these proves that it did not.
+    throw (
+      refusalOfLimit(error, false) ??
+      new Refusal("unavailable", "The node was interrupted or overloaded; the request may have taken effect.")
     );
   }
+  // What the node asks for itself is one step of some request, and may not be the first.
+  if ("refusal" in result && envelope.credential.kind === "node")
+    throw asLaterStep(Refusal.from(result.refusal));
   return unwrap(result) as Output<Name>;
 }

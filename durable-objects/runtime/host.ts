@@ -1,12 +1,14 @@
 import { mayRun } from "../../src/operations/declare.ts";
 import { declarationOf, type Input, type OperationName, type Output } from "../../src/operations/index.ts";
+import { asLaterStep, refusalOfLimit } from "../../src/protocol/platform-limits.ts";
 import { internalFault, Refusal, type Result } from "../../src/protocol/refusal.ts";
 import { Alarm } from "./alarm.ts";
 import { Call, type Caller, type Credential, type Envelope } from "./caller.ts";
 import type { Env } from "./env.ts";
+import type { JobRow } from "./job-table.ts";
 import { logFault } from "./log.ts";
 import { Nonces } from "./nonces.ts";
-import { type JobHandlers, Outbox } from "./outbox.ts";
+import { type JobHandlers, type JobWatch, Outbox, STUCK_ATTEMPTS } from "./outbox.ts";
 import { type Migrations, Store } from "./store.ts";
 
 /** Work that follows the commit, such as calling a service; the caller gets its result. */
@@ -44,6 +46,10 @@ export interface Definition<Context, Names extends OperationName, Jobs> {
   acted?(context: Context, call: Call): void;
   /** Runs in a commit when the object wakes, and on each alarm. */
   tend?(context: Context): void;
+  /** The task that an operation's input or a job's payload names, as the log may name it. */
+  taskIn?(context: Context, subject: unknown): string | undefined;
+  /** In the commit that puts a job off for another try. */
+  retrying?(context: Context, job: JobRow): void;
   handlers: Handlers<Context, Names>;
   jobs: JobHandlers<Context, Jobs>;
 }
@@ -69,7 +75,7 @@ export class Host<Context, Names extends OperationName, Jobs> {
     this.#env = env;
     this.#definition = definition;
     this.#store = new Store(state.storage);
-    this.#alarm = new Alarm(state.storage);
+    this.#alarm = new Alarm(state.storage, this.#store.meter);
     void state.blockConcurrencyWhile(async () => {
       if (definition.founding && !this.#store.hasSchema()) return;
       await this.#migrate();
@@ -78,6 +84,7 @@ export class Host<Context, Names extends OperationName, Jobs> {
   }
 
   async run(operation: Names, envelope: Envelope, input: unknown): Promise<Result<unknown>> {
+    let committed = false;
     try {
       if (!this.#exists && operation === this.#definition.founding?.operation) await this.#migrate();
       const opened = this.#open();
@@ -85,11 +92,12 @@ export class Host<Context, Names extends OperationName, Jobs> {
         () => this.#handle(opened, operation, envelope, input),
         operation === this.#definition.endsPause,
       );
+      committed = true;
       return { value: typeof outcome === "function" ? await outcome() : outcome };
     } catch (error) {
-      if (error instanceof Refusal) return { refusal: error.toJSON() };
-      logFault("operation_failed", error, { operation });
-      return { refusal: internalFault().toJSON() };
+      if (error instanceof Refusal) return { refusal: asLaterStep(error).toJSON() };
+      logFault("operation_failed", error, { operation, ...this.#about(input) });
+      return { refusal: (refusalOfLimit(error, !committed) ?? internalFault()).toJSON() };
     }
   }
 
@@ -117,14 +125,40 @@ export class Host<Context, Names extends OperationName, Jobs> {
     if (founding && !this.#exists) throw founding.absent();
 
     const [store, alarm] = [this.#store, this.#alarm];
-    const outbox: Outbox<Jobs> = new Outbox(store, alarm, ({ kind, payload, attempts }) =>
-      jobs[kind as keyof Jobs](context, payload as Jobs[keyof Jobs], attempts),
+    const watch: JobWatch = {
+      about: ({ payload }) => this.#about(payload),
+      retrying: (job) => {
+        if (job.attempts === STUCK_ATTEMPTS)
+          logFault("job_stuck", undefined, {
+            ...this.#about(job.payload),
+            kind: job.kind,
+            attempt: job.attempts,
+          });
+        this.#definition.retrying?.(context, job);
+      },
+    };
+    const outbox: Outbox<Jobs> = new Outbox(
+      store,
+      alarm,
+      ({ kind, payload, attempts }) =>
+        jobs[kind as keyof Jobs](context, payload as Jobs[keyof Jobs], attempts),
+      watch,
     );
     const context = open({ env: this.#env, store, alarm, outbox, sockets: this.#state });
     this.#opened = { context, outbox, nonces: new Nonces(store) };
     this.#tend(context).catch((error) => logFault("recovery_failed", error));
     store.commit(() => outbox.resume()).catch((error) => logFault("recovery_failed", error));
     return this.#opened;
+  }
+
+  #about(subject: unknown) {
+    const object = this.#state.id.name;
+    try {
+      return { object, task: this.#opened && this.#definition.taskIn?.(this.#opened.context, subject) };
+    } catch {
+      // The fault that is being logged may be that nothing can be read.
+      return { object };
+    }
   }
 
   #tend(context: Context): Promise<void> {

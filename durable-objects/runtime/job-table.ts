@@ -1,4 +1,4 @@
-import { asc, count, eq, isNotNull, lte, max, min, sql } from "drizzle-orm";
+import { asc, count, eq, gte, isNotNull, lte, max, min, sql } from "drizzle-orm";
 import { jobs } from "./schema.ts";
 import { placeholders } from "./statements.ts";
 import type { Database } from "./store.ts";
@@ -39,6 +39,8 @@ export function jobTable(db: Database) {
         .select({ id: max(jobs.id) })
         .from(jobs)
         .get()?.id ?? 0,
+    countTried: (attempts: number) =>
+      db.select({ count: count() }).from(jobs).where(gte(jobs.attempts, attempts)).get()?.count ?? 0,
     countByKind: () => db.select({ kind: jobs.kind, count: count() }).from(jobs).groupBy(jobs.kind).all(),
   };
 }

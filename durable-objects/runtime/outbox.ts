@@ -16,6 +16,17 @@ export type JobHandlers<Context, Jobs> = {
 export const backoffMs = (attempt: number, mostMs = HOUR_MS): number =>
   Math.min(SECOND_MS * 2 ** (attempt - 1), mostMs);
 
+/** With doubling waits, about eight minutes of trying. */
+export const STUCK_ATTEMPTS = 10;
+
+/** How an object hears of its jobs' troubles. */
+export interface JobWatch {
+  /** What the log should say that the job is about. */
+  about(job: JobRow): Record<string, unknown>;
+  /** In the commit that puts a job off for another try. */
+  retrying(job: JobRow): void;
+}
+
 /** Bounds the requests open at once. The next batch starts from the alarm, with a new subrequest allowance. */
 const MAX_RUNNING = 256;
 const BATCH = 40;
@@ -31,13 +42,15 @@ export class Outbox<Jobs> {
   readonly #store: Store;
   readonly #alarm: Alarm;
   readonly #run: (job: JobRow) => Settle | Promise<Settle>;
+  readonly #watch: JobWatch | undefined;
   readonly #table;
   readonly #runningLanes = new Set<string>();
   /** Lanes whose first job fell due while the one that it replaced was still running. */
   readonly #waiting = new Set<string>();
   #lastId: number;
 
-  constructor(store: Store, alarm: Alarm, run: (job: JobRow) => Settle | Promise<Settle>) {
+  constructor(store: Store, alarm: Alarm, run: (job: JobRow) => Settle | Promise<Settle>, watch?: JobWatch) {
+    this.#watch = watch;
     this.#store = store;
     this.#alarm = alarm;
     this.#run = run;
@@ -99,6 +112,10 @@ export class Outbox<Jobs> {
   backlog(kinds: readonly (keyof Jobs)[]): number {
     const counted = this.#table.countByKind().filter(({ kind }) => kinds.includes(kind as keyof Jobs));
     return counted.reduce((sum, { count }) => sum + count, 0);
+  }
+
+  stuck(): number {
+    return this.#table.countTried(STUCK_ATTEMPTS);
   }
 
   /** How often the lane's first job has been started. */
@@ -164,7 +181,7 @@ export class Outbox<Jobs> {
       const settle = await this.#run(job);
       await this.#store.commit(() => this.#finish(job, settle()?.retryInMs));
     } catch (error) {
-      logFault("job_failed", error, { kind: job.kind, attempt: job.attempts });
+      logFault("job_failed", error, { ...this.#watch?.about(job), kind: job.kind, attempt: job.attempts });
       // If this fails too, the job's lease brings it back.
       await this.#store.commit(() => this.#finish(job, backoffMs(job.attempts))).catch(() => {});
     }
@@ -183,6 +200,7 @@ export class Outbox<Jobs> {
       // A retry with no delay is more of the same work, not another attempt at it.
       const again = retryInMs === 0 ? { ...head, attempts: 0 } : head;
       this.#table.setDue.run(this.#planned(again, now + (retryInMs ?? 0)));
+      if (retryInMs) this.#watch?.retrying(job);
     } else if (head && (head.dueAt === null || waited)) {
       this.#table.setDue.run(this.#planned(head, now));
     }

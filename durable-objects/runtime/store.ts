@@ -2,14 +2,18 @@ import { eq } from "drizzle-orm";
 import { type DrizzleSqliteDODatabase, drizzle } from "drizzle-orm/durable-sqlite";
 import { migrate } from "drizzle-orm/durable-sqlite/migrator";
 import { logFault } from "./log.ts";
+import { type Reading, RowMeter, SAVE_EVERY_ROWS } from "./row-meter.ts";
 import { settings } from "./schema.ts";
 
 export type Database = DrizzleSqliteDODatabase;
 export type Migrations = Parameters<typeof migrate>[1];
 
+const ROWS_WRITTEN = "rows_written";
+
 /** An object's database and clock. Every change goes through `commit`. */
 export class Store {
   readonly db: Database;
+  readonly meter = new RowMeter();
   readonly #storage: DurableObjectStorage;
   #queue: (() => void)[] = [];
   #effects: (() => void)[] = [];
@@ -18,7 +22,7 @@ export class Store {
 
   constructor(storage: DurableObjectStorage) {
     this.#storage = storage;
-    this.db = drizzle(storage);
+    this.db = drizzle(this.meter.watch(storage));
   }
 
   now(): number {
@@ -29,8 +33,13 @@ export class Store {
     return this.#storage.sql.exec("SELECT 1 FROM sqlite_master WHERE name = 'settings'").toArray().length > 0;
   }
 
-  migrate(migrations: Migrations): Promise<void> {
-    return migrate(this.db, migrations);
+  size(): number {
+    return this.#storage.sql.databaseSize;
+  }
+
+  async migrate(migrations: Migrations): Promise<void> {
+    await migrate(this.db, migrations);
+    this.meter.load(this.read<Reading>(ROWS_WRITTEN));
   }
 
   /**
@@ -96,12 +105,20 @@ export class Store {
     for (const run of queue) run();
   }
 
+  /** The count is saved only with work that writes anyway. */
+  #metered<Value>(work: () => Value): Value {
+    const before = this.meter.unsaved;
+    const value = work();
+    if (this.meter.unsaved > Math.max(before, SAVE_EVERY_ROWS)) this.write(ROWS_WRITTEN, this.meter.take());
+    return value;
+  }
+
   #transact<Value>(work: () => Value): Value {
     this.#effects = [];
     this.#undos = [];
     let value: Value;
     try {
-      value = this.#storage.transactionSync(work);
+      value = this.#storage.transactionSync(() => this.#metered(work));
     } catch (error) {
       for (const undo of this.#undos.reverse()) undo();
       throw error;

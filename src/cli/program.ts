@@ -4,6 +4,7 @@ import { globals } from "./arguments.ts";
 import { anpCommands } from "./commands/anp.ts";
 import { auditCommands } from "./commands/audit.ts";
 import { blobCommands } from "./commands/blob.ts";
+import { capabilityCommands } from "./commands/capability.ts";
 import { cardCommands } from "./commands/card.ts";
 import { configCommands } from "./commands/config.ts";
 import { creditCommands } from "./commands/credits.ts";
@@ -42,7 +43,7 @@ import { escapeControls } from "./output.ts";
 const AREAS: Record<string, ((program: Command) => void)[]> = {
   Node: [nodeCommands, deployCommands, keyLockCommands, doctorCommands, reindexCommand],
   Identity: [identityCommands, joiningCommands, tokenCommands],
-  Config: [configCommands, retentionCommands],
+  Config: [configCommands, capabilityCommands, retentionCommands],
   Find: [findCommands, cardCommands, hubCommands],
   Tasks: [delegateCommands, inboxCommands, taskCommands, reviewCommands],
   Messages: [messageCommands, notifyCommands, sessionCommands, blobCommands],

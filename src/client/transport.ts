@@ -46,8 +46,12 @@ export async function exchange({ method, credentials, json, headers, signal, ...
 }
 
 export function refusalIn(status: number, answer: JsonObject): Refusal {
-  const { code = "unavailable", message = `HTTP ${status}` } = (answer.error ?? {}) as Partial<Refusal>;
-  return new Refusal(code, message);
+  const {
+    code = "unavailable",
+    message = `HTTP ${status}`,
+    retry,
+  } = (answer.error ?? {}) as Partial<Refusal>;
+  return new Refusal(code, message, retry);
 }
 
 /** The body of a successful answer in the API's own format, or the refusal that it carries. */

@@ -45,8 +45,9 @@ export const configOperations = {
         z.object({
           id: z.string(),
           access: z.enum(["public", "allow_only", "operator"]),
+          paused: z.boolean(),
           price: z.int(),
-          calls: z.int(),
+          calls: z.int().describe("Admitted from others, ever"),
           inflight: z.int(),
         }),
       ),

@@ -5,6 +5,7 @@ import { buyerOperations, vendorListOperations } from "./anp.ts";
 import { approvalOperations } from "./approvals.ts";
 import { arrivalOperations } from "./arrivals.ts";
 import { auditOperations } from "./audit.ts";
+import { capabilityOperations } from "./capabilities.ts";
 import { configOperations } from "./config.ts";
 import type { Declaration } from "./declare.ts";
 import { directoryOperations } from "./directory.ts";
@@ -25,14 +26,21 @@ import { rotationOperations } from "./rotation.ts";
 import { socialOperations } from "./social.ts";
 import { membershipOperations, subnetOperations } from "./subnets.ts";
 import { taskOperations } from "./tasks.ts";
+import { identityUsageOperations, ledgerUsageOperations, nodeUsageOperations } from "./usage.ts";
 import { vendorOperations } from "./vendor.ts";
 import { walletOperations } from "./wallet.ts";
 
 /** Every operation, under the object that runs it. The directory's run in the Worker. */
 export const operations = {
   directory: directoryOperations,
-  hub: { ...hubOperations, ...hubsOperations, ...joiningOperations, ...vendorListOperations },
-  ledger: ledgerOperations,
+  hub: {
+    ...hubOperations,
+    ...nodeUsageOperations,
+    ...hubsOperations,
+    ...joiningOperations,
+    ...vendorListOperations,
+  },
+  ledger: { ...ledgerOperations, ...ledgerUsageOperations },
   vendor: vendorOperations,
   job: jobOperations,
   subnet: subnetOperations,
@@ -41,6 +49,8 @@ export const operations = {
     ...listingOperations,
     ...tenancyOperations,
     ...configOperations,
+    ...capabilityOperations,
+    ...identityUsageOperations,
     ...accessOperations,
     ...auditOperations,
     ...proofOperations,

@@ -12,7 +12,13 @@ export function jsonSchemaOf(schema: z.ZodType, io: "input" | "output") {
 const asJson = (schema: object) => ({ content: { "application/json": { schema } } });
 
 const refusal = z.object({
-  error: z.object({ code: z.enum(Object.keys(REFUSAL_STATUS)), message: z.string() }),
+  error: z.object({
+    code: z.enum(Object.keys(REFUSAL_STATUS)),
+    message: z.string(),
+    retry: z
+      .object({ effect_status: z.enum(["UNAVAILABLE", "UNVERIFIED"]), retry_after_ms: z.int() })
+      .optional(),
+  }),
 });
 
 function describe(name: string, { object, role, description, input, output }: LocatedDeclaration) {

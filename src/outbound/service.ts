@@ -1,6 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import { KIB, MIB, readAtMost, toText } from "../protocol/bytes.ts";
-import { type Outcome, outcomeOfFailure, outcomeOfResponse } from "../protocol/outcome.ts";
+import { concat, KIB, MIB, toText } from "../protocol/bytes.ts";
+import { clip } from "../protocol/listing.ts";
+import {
+  ERROR_START_LENGTH,
+  type Outcome,
+  outcomeOfFailure,
+  outcomeOfResponse,
+} from "../protocol/outcome.ts";
 import { SECOND_MS } from "../protocol/time.ts";
 import type { Reach } from "../protocol/url-guard.ts";
 import { guardedFetch, type Outbound, readBody } from "./guarded-fetch.ts";
@@ -45,16 +51,32 @@ export function serviceRequest(call: ServiceCall): Outbound {
   };
 }
 
-export async function readServiceAnswer(response: Response): Promise<ServiceAnswer> {
-  if (response.status === 202) return "accepted";
+/** The status alone settles an error, so a body that is cut or endless gives what came of it. */
+async function readErrorBody({ body }: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of body ?? []) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_ERROR_BYTES) break;
+    }
+  } catch {}
+  return toText(concat(chunks).subarray(0, MAX_ERROR_BYTES));
+}
+
+/** `token` is the service's, which an error may quote and the node never returns. */
+export async function readServiceAnswer(response: Response, token?: string): Promise<ServiceAnswer> {
+  const { status } = response;
+  if (status === 202) return "accepted";
   if (response.ok) {
     const reply = await readBody(response, MAX_RESULT_BYTES);
-    const done = outcomeOfResponse(response.status, toText(reply));
+    const done = { ...outcomeOfResponse(status, toText(reply)), status };
     return isUtf8(reply) ? done : { ...done, raw: toText(reply, "base64") };
   }
-  // The status alone settles an error; its body only names it.
-  const body = await readAtMost(response, MAX_ERROR_BYTES).catch(() => undefined);
-  const outcome = outcomeOfResponse(response.status, body ? toText(body) : "");
+  const body = await readErrorBody(response);
+  const error = clip(token ? body.replaceAll(token, "[token]") : body, ERROR_START_LENGTH) || undefined;
+  const outcome = { ...outcomeOfResponse(status, body), status, error };
   const retryAfter = /^\d{1,6}$/.exec(response.headers.get("retry-after") ?? "");
   return retryAfter && outcome.effect === "UNAVAILABLE"
     ? { ...outcome, retryAfterMs: Number(retryAfter) * SECOND_MS }
@@ -63,6 +85,6 @@ export async function readServiceAnswer(response: Response): Promise<ServiceAnsw
 
 /** `send` is the node's way out, or a listener's to a local service. */
 export async function callService(call: ServiceCall, send = guardedFetch): Promise<ServiceAnswer> {
-  const fetched = await send(serviceRequest(call), readServiceAnswer);
+  const fetched = await send(serviceRequest(call), (response) => readServiceAnswer(response, call.token));
   return "failure" in fetched ? outcomeOfFailure(fetched.failure) : fetched.value;
 }

@@ -22,6 +22,7 @@ export type RefusalReason =
   | "capability_not_served"
   | "bad_request"
   | "args_too_large"
+  | "unavailable"
   | "busy"
   | "caller_busy"
   | "inbox_full"
@@ -58,7 +59,9 @@ export interface Door {
   inbound: Config["inbound"];
   capability(
     skill: string,
-  ): { limits?: PublicCapability; checkArgs?: ArgsCheck; accepts_files?: boolean } | undefined;
+  ):
+    | { limits?: PublicCapability; checkArgs?: ArgsCheck; accepts_files?: boolean; paused?: boolean }
+    | undefined;
 }
 
 export interface Arrival {
@@ -155,6 +158,7 @@ function admitCall(door: Door, arrival: Arrival, call: CapabilityCall, usage: Us
   const served = standing === "local" ? capability : limits && (listed || !limits.allow_only);
   // One exit for hidden and absent capabilities, so that a stranger cannot tell them apart.
   if (!served) return refuse(listed ? "capability_not_served" : "not_accepting");
+  if (capability?.paused) return refuse("unavailable");
 
   const detail = arrival.files && callFilesProblem(arrival.files, capability?.accepts_files);
   if (detail) return refuse("bad_request", { detail });
@@ -191,6 +195,7 @@ const SENTENCES: Record<Exclude<RefusalReason, "not_accepting">, string> = {
   capability_not_served: "The other side does not serve that capability; its card lists the ones it does.",
   bad_request: "The arguments were not accepted, and the call did not run.",
   args_too_large: "The arguments are too large, and the call did not run.",
+  unavailable: "The capability is out of service for now. The call did not run; it is safe to send it again.",
   busy: "The other side is busy and did not run it; try again later.",
   caller_busy: "You have as much open with the other side as it allows; try again when some of it ends.",
   inbox_full: "The other side has too much unread, and did not store this; try again once it has read some.",

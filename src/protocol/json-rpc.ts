@@ -47,12 +47,18 @@ export const A2A_ERRORS: Record<RefusalCode, A2aError> = {
 const REASON_KEY = "anet.reason";
 
 /** The details of an error in either binding; they carry the node's own code beside A2A's. */
-export const errorDetails = (code: RefusalCode) => [
+export const errorDetails = ({ code, retry }: Refusal) => [
   {
     "@type": "type.googleapis.com/google.rpc.ErrorInfo",
     reason: A2A_ERRORS[code].reason,
     domain: "a2a-protocol.org",
-    metadata: { [REASON_KEY]: code },
+    metadata: {
+      [REASON_KEY]: code,
+      ...(retry && {
+        "anet.effect_status": retry.effect_status,
+        "anet.retry_after_ms": String(retry.retry_after_ms),
+      }),
+    },
   },
 ];
 

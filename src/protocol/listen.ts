@@ -5,7 +5,7 @@ import { MIB } from "./bytes.ts";
 import { AUDIENCES, skillId } from "./config.ts";
 import type { Turn } from "./conversation.ts";
 import { type JsonObject, MAX_DEPTH, parseJson } from "./json.ts";
-import { EFFECT_STATUSES, ERROR_CODE_PATTERN } from "./outcome.ts";
+import { EFFECT_STATUSES, ERROR_CODE_PATTERN, ERROR_START_LENGTH } from "./outcome.ts";
 import { webhookReply } from "./reply.ts";
 import type { Trust } from "./task-state.ts";
 import { SECOND_MS } from "./time.ts";
@@ -104,6 +104,8 @@ const serviceAnswer = z.union([
       .max(2 * MIB)
       .optional(),
     retryAfterMs: z.int().min(0).optional(),
+    status: z.int().min(100).max(999).optional(),
+    error: z.string().max(ERROR_START_LENGTH).optional(),
   }),
 ]);
 

@@ -13,7 +13,13 @@ export interface Outcome {
   /** The same in base64, if it was not UTF-8 and `body` has lost bytes. */
   raw?: string;
   retryAfterMs?: number;
+  /** The rest is for the operator alone: the HTTP status, the duration, and the start of an error's body. */
+  status?: number;
+  ms?: number;
+  error?: string;
 }
+
+export const ERROR_START_LENGTH = 500;
 
 export const STATE_OF_EFFECT: Record<EffectStatus, State> = {
   OK: "completed",

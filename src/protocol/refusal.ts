@@ -24,18 +24,37 @@ export const REFUSAL_STATUS = {
 
 export type RefusalCode = keyof typeof REFUSAL_STATUS;
 
+/** Comes with `unavailable` when the platform refused the node. */
+export interface Retry {
+  /** `UNAVAILABLE` if the request certainly did not run. */
+  effect_status: "UNAVAILABLE" | "UNVERIFIED";
+  retry_after_ms: number;
+}
+
+export interface RefusalJson {
+  code: RefusalCode;
+  message: string;
+  retry?: Retry;
+}
+
 /** An expected failure whose message is safe to show to the caller. */
 export class Refusal extends Error {
   override readonly name = "Refusal";
   readonly code: RefusalCode;
+  readonly retry: Retry | undefined;
 
-  constructor(code: RefusalCode, message: string) {
+  constructor(code: RefusalCode, message: string, retry?: Retry) {
     super(message);
     this.code = code;
+    this.retry = retry;
   }
 
-  toJSON(): { code: RefusalCode; message: string } {
-    return { code: this.code, message: this.message };
+  static from({ code, message, retry }: RefusalJson): Refusal {
+    return new Refusal(code, message, retry);
+  }
+
+  toJSON(): RefusalJson {
+    return { code: this.code, message: this.message, ...(this.retry && { retry: this.retry }) };
   }
 }
 
@@ -46,10 +65,10 @@ export const unauthorized = (): Refusal =>
 export const notVerified = (message: string): Refusal => new Refusal("not_verified", message);
 
 /** Errors lose their class over RPC, so refusals cross it as values. */
-export type Result<Value> = { value: Value } | { refusal: { code: RefusalCode; message: string } };
+export type Result<Value> = { value: Value } | { refusal: RefusalJson };
 
 export function unwrap<Value>(result: Result<Value>): Value {
-  if ("refusal" in result) throw new Refusal(result.refusal.code, result.refusal.message);
+  if ("refusal" in result) throw Refusal.from(result.refusal);
   return result.value;
 }
 

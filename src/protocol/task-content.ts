@@ -17,6 +17,8 @@ export interface Entry {
   artifacts?: ArtifactChange[];
   /** These open the commitments in the evidence, so they live and die with the content. */
   salts?: Record<string, string>;
+  /** The start of a failed call's error body. It is the operator's, so it is in no view and no event. */
+  serviceError?: string;
 }
 
 export interface Content {

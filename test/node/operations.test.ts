@@ -93,6 +93,8 @@ const INPUTS: Record<string, JsonObject> = {
     terms: { amount: "1", currency: "USD", method: "usdc" },
     reference: "0x1",
   },
+  "capability.test": { id: "work" },
+  "capability.resume": { id: "work" },
   "task.get": { id: task.id },
   "task.files": { id: task.id },
   "blob.get": await storedFile("get"),

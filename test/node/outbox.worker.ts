@@ -21,7 +21,7 @@ interface Orders {
 
 export class Probe extends DurableObject<Env> {
   readonly #store = new Store(this.ctx.storage);
-  readonly #alarm = new Alarm(this.ctx.storage);
+  readonly #alarm = new Alarm(this.ctx.storage, this.#store.meter);
   readonly #note = new Cached(this.#store, () => this.#store.read<string>("note") ?? "unwritten");
   readonly #outbox = this.ctx.blockConcurrencyWhile(async () => {
     await this.#store.migrate(migrations);

@@ -1,5 +1,6 @@
 // Running a paid call: the intent goes to disk, the ledger holds the price, and only then is the service asked.
 import { type HoldRequest, holdIdOf } from "../../../src/protocol/authorization.ts";
+import { taskReference } from "../../../src/protocol/ids.ts";
 import { outcomeOfFailure } from "../../../src/protocol/outcome.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import { MINUTE_MS } from "../../../src/protocol/time.ts";
@@ -95,7 +96,7 @@ export function startPaidCall(
         return tasks.latest(task);
       });
     } catch (error) {
-      logFault("call_not_settled", error, { task: task.n });
+      logFault("call_not_settled", error, { task: taskReference(task.id, task.peer) });
       inflight.requestClosed(task);
       return task;
     }

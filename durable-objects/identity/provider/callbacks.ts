@@ -41,7 +41,10 @@ function takeProgress(identity: Identity, task: StoredTask, text: string | undef
 
 function takeCallReport(identity: Identity, task: StoredTask, report: CallReport): void {
   if (report.status === "working") takeProgress(identity, task, report.text);
-  else settleCall(identity, task, outcomeOf(report.status, report));
+  else {
+    const ms = identity.store.now() - task.createdAt;
+    settleCall(identity, task, { ...outcomeOf(report.status, report), status: 202, ms });
+  }
 }
 
 export const callbackHandlers = {

@@ -1,8 +1,9 @@
 // Running a capability call. Its task is on disk before the request leaves, and is never run twice
 // unless the capability is idempotent.
 
-import { callService, type ServiceAnswer } from "../../../src/outbound/service.ts";
+import { callService, type ServiceAnswer, type ServiceCall } from "../../../src/outbound/service.ts";
 import { readCall } from "../../../src/protocol/capability-call.ts";
+import { taskReference } from "../../../src/protocol/ids.ts";
 import type { JsonObject } from "../../../src/protocol/json.ts";
 import { type Outcome, outcomeOfFailure } from "../../../src/protocol/outcome.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
@@ -12,24 +13,41 @@ import { backoffMs, type Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
 import { stageFiles } from "../files/call-files.ts";
 import { callThroughListener, isBeyondReach } from "../listen/local-calls.ts";
+import type { ServedCapability } from "../settings.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
-import { endWith, recordLateResult, serviceCallFor, slowDown } from "./outcomes.ts";
+import { type Endpoint, endWith, recordLateResult, serviceCallFor, slowDown } from "./outcomes.ts";
 
 const MAX_TRIES = 3;
 
 const capabilityOf = ({ settings }: Identity, { skill }: StoredTask) =>
   skill ? settings.get().capability(skill) : undefined;
 
-export async function askService(identity: Identity, task: StoredTask): Promise<ServiceAnswer> {
-  const capability = capabilityOf(identity, task);
-  const [opening] = identity.content.of(task).history;
-  if (!capability || !opening) return outcomeOfFailure("unreachable");
-  const { service } = identity.settings.get().config.modules;
-  const endpoint = {
+export function endpointOf({ settings }: Identity, capability: ServedCapability): Endpoint {
+  const { service } = settings.get().config.modules;
+  return {
     url: capability.url,
     timeout_ms: capability.timeout_ms ?? service.timeout_ms,
     token_file: capability.token_file ?? service.token_file,
   };
+}
+
+export async function sendCall(
+  identity: Identity,
+  { local }: ServedCapability,
+  call: ServiceCall,
+): Promise<ServiceAnswer> {
+  const sentAt = identity.store.now();
+  const answer = await (local && isBeyondReach(call)
+    ? callThroughListener(identity, call)
+    : callService(call));
+  if (answer !== "accepted") answer.ms = identity.store.now() - sentAt;
+  return answer;
+}
+
+export async function askService(identity: Identity, task: StoredTask): Promise<ServiceAnswer> {
+  const capability = capabilityOf(identity, task);
+  const [opening] = identity.content.of(task).history;
+  if (!capability || capability.paused || !opening) return outcomeOfFailure("unreachable");
   let args = readCall(opening)?.args;
   if (capability.accepts_files) {
     const files = await stageFiles(identity, task, opening.parts);
@@ -37,8 +55,11 @@ export async function askService(identity: Identity, task: StoredTask): Promise<
     // Set even when empty, so that a caller cannot hand the service links of its own.
     args = { ...(args as JsonObject), files };
   }
-  const call = serviceCallFor(identity, task, endpoint, args);
-  return capability.local && isBeyondReach(call) ? callThroughListener(identity, call) : callService(call);
+  return sendCall(
+    identity,
+    capability,
+    serviceCallFor(identity, task, endpointOf(identity, capability), args),
+  );
 }
 
 /** In a commit: applies what the service said, which may be too late, or call for another try. */
@@ -53,7 +74,9 @@ export function settleCall(identity: Identity, task: StoredTask, answer: Service
   const tries = task.notes.tries ?? 1;
   // That a retry did not run says nothing about the try before it.
   const outcome: Outcome =
-    tries > 1 && answer.effect === "UNAVAILABLE" ? { effect: "UNVERIFIED", reason: answer.reason } : answer;
+    tries > 1 && answer.effect === "UNAVAILABLE"
+      ? { ...answer, effect: "UNVERIFIED", retryAfterMs: undefined }
+      : answer;
   const worthRetrying = outcome.effect === "UNVERIFIED" && outcome.reason !== "result_too_large";
   if (!capability?.idempotent || !worthRetrying || tries >= MAX_TRIES)
     return endWith(identity, task, outcome);
@@ -74,7 +97,7 @@ export function startCall(identity: Identity, task: StoredTask): Promise<StoredT
       });
     } catch (error) {
       // The alarm will find the task running with no request, and end it.
-      logFault("call_not_settled", error, { task: task.n });
+      logFault("call_not_settled", error, { task: taskReference(task.id, task.peer) });
       inflight.requestClosed(task);
       return task;
     }

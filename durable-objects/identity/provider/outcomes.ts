@@ -7,14 +7,15 @@ import { agentUrl, taskReference } from "../../../src/protocol/ids.ts";
 import { explainOutcome, type Outcome, STATE_OF_EFFECT } from "../../../src/protocol/outcome.ts";
 import { commitment } from "../../../src/protocol/receipt.ts";
 import { operatorReach } from "../../runtime/env.ts";
+import { watchService } from "../alerts.ts";
 import { callbackToken } from "../authenticate.ts";
 import type { Identity } from "../context.ts";
 import { lane } from "../tasks/lanes.ts";
-import { advance } from "../tasks/lifecycle.ts";
+import { advance, type Change } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { noticeOn } from "../tasks/view.ts";
 
-interface Endpoint {
+export interface Endpoint {
   url: string;
   timeout_ms: number;
   token_file?: string;
@@ -22,7 +23,7 @@ interface Endpoint {
 
 export function serviceCallFor(
   identity: Identity,
-  task: StoredTask,
+  task: Pick<StoredTask, "id" | "skill" | "trust" | "peer"> & { notes: { origin: string } },
   endpoint: Endpoint,
   body: unknown,
 ): ServiceCall {
@@ -44,7 +45,7 @@ export function serviceCallFor(
 
 export function endWith(identity: Identity, task: StoredTask, outcome: Outcome): StoredTask {
   const explanation = explainOutcome(outcome);
-  return advance(identity, task, {
+  const change: Change = {
     state: STATE_OF_EFFECT[outcome.effect],
     notice: explanation ? noticeOn(task, explanation) : undefined,
     artifacts: outcome.body === undefined ? undefined : [resultArtifact(outcome.body, outcome.raw)],
@@ -53,7 +54,14 @@ export function endWith(identity: Identity, task: StoredTask, outcome: Outcome):
       "anet.reason": outcome.reason,
       "anet.retry_after_ms": outcome.retryAfterMs,
     },
-  });
+  };
+  if (!task.skill) return advance(identity, task, change);
+
+  change.notes = { upstream: { status: outcome.status, ms: outcome.ms } };
+  change.serviceError = outcome.error;
+  const ended = identity.stats.counting(() => advance(identity, task, change));
+  watchService(identity, ended, task.skill);
+  return ended;
 }
 
 /** The task stays `working` until a job in its deadline lane, or a callback, says otherwise. */

@@ -22,6 +22,7 @@ import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import { floorOf } from "../../../src/protocol/wallet.ts";
 import type { Call } from "../../runtime/caller.ts";
 import type { Later } from "../../runtime/host.ts";
+import { watchStrangers } from "../alerts.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { countInlineBytes } from "../files/inline.ts";
 import { knowingSubnets } from "../market/door.ts";
@@ -62,6 +63,7 @@ function refusedTask(
     contextId: idsOf(task).contextId,
     metadata: {
       "anet.reason": refused.reason,
+      ...(refused.reason === "unavailable" && { "anet.effect_status": "UNAVAILABLE" }),
       ...(refused.retryAfterMs && { "anet.retry_after_ms": refused.retryAfterMs }),
     },
     status: statusOf("rejected", identity.store.now(), notice),
@@ -164,6 +166,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
     },
   });
   identity.tallies.countTask(opened);
+  if (!isListed(standing)) watchStrangers(identity);
   if (files && !isListed(standing)) countInlineBytes(identity.store, files);
   identity.chain.append("anet.delegation.received", {
     task: taskReference(id, caller.id),
@@ -224,6 +227,7 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
   }
   if (!isListed(standing)) {
     identity.tallies.countNow(tallyKey.strangers);
+    watchStrangers(identity);
     countInlineBytes(identity.store, message.parts);
   }
   const ended = task.notes.job && endIfApproved(identity, task, message);

@@ -1,6 +1,7 @@
 // Caps on automatic replies, so that two automatic agents cannot talk for ever.
 import { type AutoReply, MODEL_REPLY_CAPS } from "../../../src/protocol/config.ts";
 import { dayWaitMs } from "../../../src/protocol/tally.ts";
+import { watchDailyLimit } from "../alerts.ts";
 import type { Identity } from "../context.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { endWith } from "./outcomes.ts";
@@ -22,6 +23,7 @@ export function spendReply(identity: Identity, task: StoredTask, responder: Auto
     if (retryAfterMs > 0)
       return endWith(identity, task, { effect: "UNAVAILABLE", reason: "reply_limit_per_day", retryAfterMs });
     tallies.countNow(REPLIES);
+    watchDailyLimit(identity, REPLIES, "auto_reply.max_replies_per_day", perDay);
   }
   return Number.isFinite(perTask) ? tasks.note(task, { autoReplies: replies + 1 }) : task;
 }

@@ -82,7 +82,7 @@ export async function overLink<Value>(
     if (error instanceof NoAnswer) return error;
     if (!(error instanceof Refusal)) throw error;
     return error.code === "unavailable" || error.code === "internal"
-      ? new NoAnswer(error.message, true)
+      ? new NoAnswer(error.message, error.retry?.effect_status !== "UNAVAILABLE")
       : error;
   }
 }

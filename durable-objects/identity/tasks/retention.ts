@@ -73,6 +73,7 @@ export const purgeContent =
   () => {
     const { store, purge } = identity;
     purge.edit().dueAt = undefined;
+    identity.stats.save();
     for (const publicCall of [true, false]) {
       let batches = 0;
       while (batches < BATCHES_PER_RUN && purgeBatch(identity, publicCall)) batches += 1;

@@ -12,7 +12,7 @@ import { fullName } from "../agents.ts";
 import { UsageError } from "../arguments.ts";
 import { confirmAndApply } from "../changes.ts";
 import { readJson, writePrivate } from "../files.ts";
-import { asJson, hint, print, shellWord, table } from "../output.ts";
+import { asJson, hint, print, shellWord } from "../output.ts";
 import { asIdentity, type IdentitySession } from "../session.ts";
 import { readToken, tokenPath } from "../token-file.ts";
 
@@ -86,15 +86,4 @@ export function configCommands(program: Command): void {
     .action(applyFile);
 
   config.command("edit").description("★ Change the config in $EDITOR").action(edit);
-
-  const capability = program.command("capability").description("The services behind the identity");
-
-  capability
-    .command("list")
-    .description("List the capabilities, who may call each, and how often it was called")
-    .action(async () =>
-      print(await asIdentity().run("capability.list", {}), ({ capabilities }) =>
-        table(capabilities, "No capabilities. Add one with: postern config edit"),
-      ),
-    );
 }

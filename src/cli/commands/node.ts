@@ -13,6 +13,7 @@ import {
 import { adviceWhenDown, chooseNode, healthOf, originOf, parseOrigin, storedNode } from "../nodes.ts";
 import { fields, hint, print } from "../output.ts";
 import { advise } from "../session.ts";
+import { usageAt, usageFields } from "../usage.ts";
 
 const IGNORED_NAME = "ignored: one node serves every identity";
 
@@ -37,13 +38,15 @@ async function status(): Promise<void> {
     originOf(identity.node) === node ? identity.name : [],
   );
   const { identity: current = null } = readSettings();
-  print({ node, status: "ok", version, local, home: homePath(), identities, current }, () => [
+  const usage = await usageAt(node);
+  print({ node, status: "ok", version, local, home: homePath(), identities, current, usage }, () => [
     `${node} is serving.`,
     ...fields({
       version,
       home: homePath(),
       identities: identities.join(", "),
       current: current ?? undefined,
+      ...(usage && usageFields(usage)),
     }),
   ]);
 }
@@ -70,7 +73,7 @@ export function nodeCommands(program: Command): void {
       print({ stopped }, () => (stopped ? "Stopped the local node." : "The local node was not running."));
     });
 
-  program.command("status").description("Say whether the node is serving").action(status);
+  program.command("status").description("Show whether the node is serving, and what it uses").action(status);
 
   program
     .command("login")

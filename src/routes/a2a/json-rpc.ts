@@ -30,10 +30,14 @@ const failure = (id: Id, code: number, message: string) =>
   Response.json({ jsonrpc: "2.0", id, error: { code, message } });
 
 /** In 0.3 `data` is an object, so the details are left out there. */
-const errorBody = (id: Id, { code, message }: Refusal, legacy: boolean) => ({
+const errorBody = (id: Id, refusal: Refusal, legacy: boolean) => ({
   jsonrpc: "2.0",
   id,
-  error: { code: A2A_ERRORS[code].rpc, message, data: legacy ? undefined : errorDetails(code) },
+  error: {
+    code: A2A_ERRORS[refusal.code].rpc,
+    message: refusal.message,
+    data: legacy ? undefined : errorDetails(refusal),
+  },
 });
 
 const isId = (id: unknown): id is Id => id === null || typeof id === "string" || typeof id === "number";

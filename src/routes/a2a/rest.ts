@@ -48,12 +48,12 @@ function queryParams({ req }: AppContext): JsonObject {
   return flag === "true" || flag === "false" ? { ...params, includeArtifacts: flag === "true" } : params;
 }
 
-const errorBody = ({ code, message }: Refusal) => ({
+const errorBody = (refusal: Refusal) => ({
   error: {
-    code: A2A_ERRORS[code].http,
-    status: A2A_ERRORS[code].status,
-    message,
-    details: errorDetails(code),
+    code: A2A_ERRORS[refusal.code].http,
+    status: A2A_ERRORS[refusal.code].status,
+    message: refusal.message,
+    details: errorDetails(refusal),
   },
 });
 
