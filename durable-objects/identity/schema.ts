@@ -74,6 +74,8 @@ export interface TaskNotes {
   request: string;
   /** The nonce of the request that made the task, kept here to save a row. */
   nonce?: string;
+  /** What the opening message took of the strangers' bytes for the day, if it came from one. */
+  countedBytes?: number;
   /** False while it waits to be let in. Once it has been, its follow-ups are not held again. */
   approved?: boolean;
   /** The agent has read it from the notify queue. */

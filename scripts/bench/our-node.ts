@@ -7,7 +7,7 @@ import { type Load, ROOMY_LIMITS, SKILL } from "./load.ts";
 export async function echoProvider(node: TestNode, echoUrl: string, price = 0) {
   const { inbound, modules } = serving(SKILL, echoUrl, { limits: ROOMY_LIMITS, capability: { price } });
   const provider = await node.identity("provider", {
-    inbound: { ...inbound, strangers_per_day: 1e9 },
+    inbound: { ...inbound, strangers_per_day: 1e9, strangers_mib_per_day: 1e6 },
     modules,
   });
   const target: Pick<Load, "url" | "credentials" | "check"> = {

@@ -1,15 +1,15 @@
 // The one decision on every way in. It reads its facts and changes nothing.
 
 import type { Part } from "./a2a.ts";
-import { byteLength, KIB } from "./bytes.ts";
+import { KIB, MIB } from "./bytes.ts";
 import type { CapabilityCall } from "./capability-call.ts";
 import type { Config, PublicCapability } from "./config.ts";
-import { callFilesProblem, inlineBytesIn, STRANGERS_INLINE_BYTES_PER_DAY } from "./files.ts";
+import { callFilesProblem } from "./files.ts";
 import type { ArgsCheck } from "./input-schema.ts";
-import { isObject } from "./json.ts";
+import { isObject, jsonBytes } from "./json.ts";
 import { feeOf, type Post, type PostKind } from "./post.ts";
-import { dayWaitMs, minuteWaitMs, type Tally } from "./tally.ts";
-import { DAY_MS, SECOND_MS } from "./time.ts";
+import { bytesWaitMs, dayWaitMs, minuteWaitMs, type Tally } from "./tally.ts";
+import { SECOND_MS } from "./time.ts";
 
 export const PEER_LISTS = ["allow", "trust", "deny"] as const;
 export type PeerList = (typeof PEER_LISTS)[number];
@@ -51,8 +51,6 @@ export interface Usage {
   inflight(skill: string): { all: number; caller: number };
   /** Listed senders and strangers are counted apart, so that strangers cannot crowd the others out. */
   waiting(at: Destination, listed: boolean): { all: number; caller: number };
-  /** Of the files that unlisted callers have sent inline today. */
-  inlineBytes(): number;
 }
 
 export interface Door {
@@ -70,6 +68,8 @@ export interface Arrival {
   call: CapabilityCall | undefined;
   /** Undefined for a task. */
   post?: Post;
+  /** The whole message, as JSON. Absent for a payment, whose call was measured when it was quoted. */
+  bytes?: number;
   /** Its file parts, if it has any. */
   files?: Part[];
   /** The text continues a task that was let in or a live session, or is the task of a seat that was asked for. */
@@ -85,6 +85,12 @@ const INFLIGHT_RETRY_MS = SECOND_MS;
 
 /** A schema can take quadratic time, so arguments past both this and their limit are refused unread. */
 const ALWAYS_CHECKED_BYTES = 16 * KIB;
+
+/** What any message may take without being charged for it: beside a call's arguments, or of the day's bytes. */
+const SMALL_MESSAGE_BYTES = 8 * KIB;
+
+/** Small messages count as nothing, so that a few large ones cannot shut the door on them. */
+export const countedBytes = (bytes = 0): number => Math.max(0, bytes - SMALL_MESSAGE_BYTES);
 
 export const isListed = (standing: Standing): boolean =>
   standing === "allow" || standing === "trust" || standing === "local";
@@ -105,12 +111,12 @@ export function admit(door: Door, arrival: Arrival, usage: Usage): Decision {
     : admitText(door, arrival, usage);
   if (decision.verdict === "refuse" || isListed(arrival.standing) || arrival.step === "payment")
     return decision;
-  const inline = arrival.files ? inlineBytesIn(arrival.files) : 0;
-  if (inline > 0 && usage.inlineBytes() + inline > STRANGERS_INLINE_BYTES_PER_DAY)
-    return refuse("busy", { retryAfterMs: DAY_MS - (arrival.now % DAY_MS) });
-  return (
-    refuseFor(dayWaitMs(usage.strangers(), door.inbound.strangers_per_day, arrival.now), "busy") ?? decision
-  );
+  const { strangers_per_day, strangers_mib_per_day } = door.inbound;
+  const strangers = usage.strangers();
+  const waitMs =
+    dayWaitMs(strangers, strangers_per_day, arrival.now) ||
+    bytesWaitMs(strangers, countedBytes(arrival.bytes), strangers_mib_per_day * MIB, arrival.now);
+  return refuseFor(waitMs, "busy") ?? decision;
 }
 
 /** The closed door's own words, which a denied peer gets too, so that it cannot tell that it is denied. */
@@ -164,18 +170,25 @@ function admitCall(door: Door, arrival: Arrival, call: CapabilityCall, usage: Us
   if (detail) return refuse("bad_request", { detail });
   const refused =
     refuseArgs(call.args, capability?.checkArgs, limits?.max_args_bytes) ??
-    (limits && exceededLimit(limits, call, usage, arrival));
+    (limits && (refuseBulk(arrival, limits) ?? exceededLimit(limits, call, usage, arrival)));
   return refused ?? { verdict: "run" };
 }
 
 function refuseArgs(args: unknown, check: ArgsCheck | undefined, maxBytes = Number.POSITIVE_INFINITY) {
   if (!isObject(args)) return refuse("bad_request", { detail: "args must be one JSON object." });
-  const bytes = byteLength(JSON.stringify(args));
+  const bytes = jsonBytes(args);
   const detail = bytes <= Math.max(maxBytes, ALWAYS_CHECKED_BYTES) && check?.(args);
   if (detail) return refuse("bad_request", { detail });
   return bytes > maxBytes
     ? refuse("args_too_large", { detail: `The limit is ${maxBytes} bytes.` })
     : undefined;
+}
+
+/** The whole message is stored, though only its arguments and files reach the service. */
+function refuseBulk({ bytes, files }: Arrival, { max_args_bytes }: PublicCapability) {
+  if (countedBytes(bytes) - (files ? jsonBytes(files) : 0) <= max_args_bytes) return undefined;
+  const detail = `Files aside, the whole message may take ${max_args_bytes + SMALL_MESSAGE_BYTES} bytes.`;
+  return refuse("args_too_large", { detail });
 }
 
 function exceededLimit(limits: PublicCapability, call: CapabilityCall, usage: Usage, { now, step }: Arrival) {

@@ -106,6 +106,11 @@ const inbound = z.strictObject({
     .min(0)
     .default(5000)
     .describe("Everything admitted from unlisted callers in a UTC day"),
+  strangers_mib_per_day: z
+    .int()
+    .min(0)
+    .default(50)
+    .describe("What their messages may take in that day, beyond the first 8 KiB of each"),
   pending: z
     .strictObject({
       max: limit(200, "Strangers' entries held for approval, and as many in the notify queue"),

@@ -26,9 +26,6 @@ export const POOL_BYTES: Record<Pool, number> = {
 /** A smaller file counts as this much, which bounds how many a pool holds. */
 export const LEAST_COUNTED_BYTES = 64 * KIB;
 
-/** Inline files stay in their task's content, so unlisted callers share this much a day. */
-export const STRANGERS_INLINE_BYTES_PER_DAY = 50 * MIB;
-
 export const MIB_DAYS_PER_CREDIT = 100;
 
 export const rentFor = (size: number, days: number): number =>
@@ -83,9 +80,6 @@ export const isFilePart = ({ url, raw }: Part): boolean => url !== undefined || 
 
 export const filesIn = (parts: readonly Part[]): Part[] | undefined =>
   parts.some(isFilePart) ? parts.filter(isFilePart) : undefined;
-
-export const inlineBytesIn = (parts: readonly Part[]): number =>
-  parts.reduce((sum, { raw = "" }) => sum + Math.floor((raw.length * 3) / 4), 0);
 
 const MAX_NAME_LENGTH = 50;
 

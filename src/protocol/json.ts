@@ -1,4 +1,5 @@
 import canonicalize from "canonicalize";
+import { byteLength } from "./bytes.ts";
 import { Refusal } from "./refusal.ts";
 
 export const MAX_DEPTH = 64;
@@ -10,6 +11,8 @@ export const isObject = (value: unknown): value is JsonObject =>
 
 /** RFC 8785. Everything that `parseJson` returns can be written this way. */
 export const canonicalJson = (value: unknown): string => canonicalize(value) ?? "null";
+
+export const jsonBytes = (value: object): number => byteLength(JSON.stringify(value));
 
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
 

@@ -92,12 +92,11 @@ test("a published node follows no caller's link to its own machine", async () =>
   }
 });
 
-test("strangers share a daily allowance of inline bytes", async () => {
-  const busy = await node.identity("busy", config);
-  const inline = [{ raw: someBytes(900).toString("base64") }];
+test("inline files come out of the strangers' bytes for the day, and linked ones do not", async () => {
+  const inbound = { ...config.inbound, strangers_mib_per_day: 1 };
+  const busy = await node.identity("busy", { ...config, inbound });
+  const inline = [{ raw: someBytes(MIB / 2).toString("base64") }];
   expect(verdictOf(await call(inline, {}, busy.url))).toBe("OK");
-  const almostAll = `json_set(value, '$.bytes', value ->> 'bytes' + ${50 * MIB - 1000})`;
-  await node.sql(busy.aid, `UPDATE settings SET value = ${almostAll} WHERE key = 'strangers_inline'`);
   expect(verdictOf(await call(inline, {}, busy.url))).toBe("busy");
   expect(verdictOf(await call([{ url: host.url }], {}, busy.url))).toBe("OK");
 });

@@ -144,6 +144,52 @@ describe("limits", () => {
     expect(verdictOf(await friend.call("work", {}))).toBe("OK");
   });
 
+  test("a call's other parts and its metadata count towards its size", async () => {
+    const peer = peerOf((await limited({})).url);
+    const call = (text: string, metadata = {}) =>
+      peer.send({
+        messageId: crypto.randomUUID(),
+        role: "ROLE_USER",
+        parts: [{ data: { skill: "work", args: {} } }, { text }],
+        metadata,
+      });
+    const bulk = "x".repeat(13_000);
+    const tasks = await Promise.all([call("Please."), call(bulk), call("Please.", { bulk })]);
+    expect(tasks.map(verdictOf)).toEqual(["OK", "args_too_large", "args_too_large"]);
+  });
+
+  test("strangers share the day's bytes, follow-ups too, and small messages still get in", async () => {
+    const provider = await node.identity("provider", { inbound: { policy: "open", strangers_mib_per_day: 1 } });
+    const send = (agent: Agent, length: number, taskId?: string) =>
+      agent.send(
+        { messageId: crypto.randomUUID(), taskId, role: "ROLE_USER", parts: [{ text: "x".repeat(length) }] },
+        { returnImmediately: true, historyLength: 0 },
+      );
+    const [first, second, friend] = [peerOf(provider.url), peerOf(provider.url), peerOf(provider.url)];
+    await provider.run("peers.set", { aid: friend.aid, list: "allow" });
+    const { id } = await send(first, 300_000);
+    await send(first, 300_000, id);
+    await send(friend, 300_000);
+    expect(stateOf(await send(second, 300_000))).toBe("submitted");
+    await node.evict(provider.aid);
+    const tasks = await Promise.all([send(second, 300_000), send(first, 300_000, id)]);
+    expect(tasks.map(verdictOf)).toEqual(["busy", "busy"]);
+    await send(second, 180_000);
+    const admitted = await Promise.all([send(second, 7000), send(friend, 300_000)]);
+    expect(admitted.map(stateOf)).toEqual(["submitted", "submitted"]);
+  });
+
+  test("a stranger cannot store bulk in push configs", async () => {
+    const provider = await node.identity("provider", { inbound: { policy: "open" } });
+    const secret = "x".repeat(4096);
+    const authentication = { scheme: "Bearer", credentials: secret };
+    const sent = peerOf(provider.url).send(
+      { messageId: "1", role: "ROLE_USER", parts: [{ text: "Hi" }] },
+      { returnImmediately: true, taskPushNotificationConfig: { url: service.url, token: secret, authentication } },
+    );
+    await expect(sent).rejects.toThrow("8192 bytes a task");
+  });
+
   test("anonymous callers are counted by address, IPv6 by /64", async () => {
     const provider = await limited({ per_caller_per_day: 1 });
     const verdicts = [];

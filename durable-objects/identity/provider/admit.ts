@@ -10,7 +10,6 @@ import {
 import type { Trust } from "../../../src/protocol/task-state.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import type { Identity } from "../context.ts";
-import { inlineBytesToday } from "../files/inline.ts";
 import { tasks, unread } from "../schema.ts";
 import { tallyKey } from "./tallies.ts";
 
@@ -59,7 +58,6 @@ function usageOf(identity: Identity, caller: string): Usage {
     callsByAll: (skill) => tallies.get(tallyKey.calls(skill)),
     inflight: (skill) => inflight.count(skill, caller),
     waiting: (at, listed) => countWaiting(identity, caller, at, listed),
-    inlineBytes: () => inlineBytesToday(identity.store),
   };
 }
 

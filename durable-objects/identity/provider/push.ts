@@ -1,9 +1,10 @@
 // A task's push notification configs.
 import { and, asc, eq } from "drizzle-orm";
 import type { A2aVersion, PushConfig } from "../../../src/protocol/a2a.ts";
+import { KIB } from "../../../src/protocol/bytes.ts";
 import { randomId } from "../../../src/protocol/crypto.ts";
 import { peerPushUrl } from "../../../src/protocol/ids.ts";
-import { canonicalJson } from "../../../src/protocol/json.ts";
+import { canonicalJson, jsonBytes } from "../../../src/protocol/json.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { urlProblem } from "../../../src/protocol/url-guard.ts";
 import type { Call } from "../../runtime/caller.ts";
@@ -18,6 +19,7 @@ import { queuePushes } from "./push-queue.ts";
 const MAX_RECEIVERS = 5;
 /** Registering uses no quota, and can replay the task's events, so it too is bounded. */
 const MAX_REGISTRATIONS = 100;
+const MAX_STRANGERS_BYTES = 8 * KIB;
 
 export interface Receiver {
   config: PushConfig & { id: string };
@@ -76,6 +78,13 @@ export function registerPush(
     throw new Refusal(
       "bad_request",
       `A task takes ${MAX_RECEIVERS} push notification configs at a time, and ${MAX_REGISTRATIONS} in all.`,
+    );
+  }
+  const kept = [config, ...receivers.filter((other) => other !== earlier).map((other) => other.config)];
+  if (task.trust === "public" && jsonBytes(kept) > MAX_STRANGERS_BYTES) {
+    throw new Refusal(
+      "too_large",
+      `An unlisted caller's push notification configs may take ${MAX_STRANGERS_BYTES} bytes a task.`,
     );
   }
   const sealed = identity.self.get().vault.seal(`push:${task.id}`, { config, version, peer });

@@ -2,7 +2,7 @@
 
 import type { Input } from "../../../src/operations/index.ts";
 import type { Task } from "../../../src/protocol/a2a.ts";
-import { explainRefusal, isListed, type Refused } from "../../../src/protocol/admission.ts";
+import { countedBytes, explainRefusal, isListed, type Refused } from "../../../src/protocol/admission.ts";
 import { readCall } from "../../../src/protocol/capability-call.ts";
 import { randomId } from "../../../src/protocol/crypto.ts";
 import { filesIn } from "../../../src/protocol/files.ts";
@@ -14,6 +14,7 @@ import {
   taskReference,
 } from "../../../src/protocol/ids.ts";
 import { JOB_KEY } from "../../../src/protocol/job.ts";
+import { jsonBytes } from "../../../src/protocol/json.ts";
 import { feeOf, readPost } from "../../../src/protocol/post.ts";
 import { requestCommitment } from "../../../src/protocol/receipt.ts";
 import { Refusal, unauthorized } from "../../../src/protocol/refusal.ts";
@@ -24,7 +25,6 @@ import type { Call } from "../../runtime/caller.ts";
 import type { Later } from "../../runtime/host.ts";
 import { watchStrangers } from "../alerts.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
-import { countInlineBytes } from "../files/inline.ts";
 import { knowingSubnets } from "../market/door.ts";
 import { endIfApproved, jobBehind, withEarlyResult } from "../market/seat-tasks.ts";
 import { arrive, PHASE_AT } from "../messaging/arrive.ts";
@@ -113,7 +113,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
   const price = priceOf(identity, capability?.skill, standing);
   const step = price > 0 && caller.role !== "guest" ? "quote" : undefined;
   const post = capability ? undefined : readPost(message);
-  const files = filesIn(message.parts);
+  const [files, bytes] = [filesIn(message.parts), jsonBytes(message)];
   const job = capability || post ? undefined : jobBehind(identity, id, message);
   const isMetered = capability
     ? price > 0 && identity.settings.get().capability(capability.skill)?.metered
@@ -129,6 +129,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
     step,
     post,
     files,
+    bytes,
     payment,
     approved: job !== undefined,
   } as const;
@@ -158,6 +159,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
       origin: call.origin,
       request,
       nonce: call.takeNonce(),
+      countedBytes: countedBytes(bytes) || undefined,
       approved: destination === "deliver" ? undefined : false,
       ttlHours: post?.kind === "notification" ? post.ttl_hours : undefined,
       sale,
@@ -167,7 +169,6 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
   });
   identity.tallies.countTask(opened);
   if (!isListed(standing)) watchStrangers(identity);
-  if (files && !isListed(standing)) countInlineBytes(identity.store, files);
   identity.chain.append("anet.delegation.received", {
     task: taskReference(id, caller.id),
     peer: caller.id,
@@ -208,11 +209,11 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
   if (isTerminal(task.state)) throw taskEnded(task);
   if (task.skill) throw new Refusal("unsupported", "A capability call takes no further messages.");
 
-  const standing = standingOf(identity, call.caller);
+  const [standing, bytes] = [standingOf(identity, call.caller), jsonBytes(message)];
   const decision = decide(identity, task.countedAs ?? task.peer, {
     standing,
     call: undefined,
-    files: filesIn(message.parts),
+    bytes,
     approved: task.notes.approved || task.notes.job !== undefined,
   });
   if (decision.verdict === "refuse") return refusedTask(identity, task, decision, call);
@@ -226,9 +227,8 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
     );
   }
   if (!isListed(standing)) {
-    identity.tallies.countNow(tallyKey.strangers);
+    identity.tallies.countNow(tallyKey.strangers, countedBytes(bytes));
     watchStrangers(identity);
-    countInlineBytes(identity.store, message.parts);
   }
   const ended = task.notes.job && endIfApproved(identity, task, message);
   if (ended) return viewOf(identity, ended, configuration);

@@ -19,7 +19,7 @@ export const tallyKey = {
 const COUNTED_THROUGH = "counted_through";
 const SAVE_EVERY = 64;
 
-type Counted = Pick<StoredTask, "n" | "peer" | "countedAs" | "skill" | "trust" | "createdAt">;
+type Counted = Pick<StoredTask, "n" | "peer" | "countedAs" | "skill" | "trust" | "createdAt" | "notes">;
 
 function keysOf({ peer, countedAs, skill, trust }: Counted): string[] {
   const keys = peer === ANONYMOUS ? [] : [tallyKey.tasksOf(peer)];
@@ -75,9 +75,9 @@ export class Tallies {
   }
 
   /** Counts something that has no task row to be counted again from. */
-  countNow(key: string): void {
+  countNow(key: string, bytes = 0): void {
     const counts = this.#counts.edit();
-    this.#count(counts, key, this.#store.now());
+    this.#count(counts, key, this.#store.now(), bytes);
     this.#saveAll(counts);
   }
 
@@ -87,14 +87,14 @@ export class Tallies {
     );
   }
 
-  #count(counts: Counts, key: string, at: number): void {
+  #count(counts: Counts, key: string, at: number, bytes = 0): void {
     const tally = this.#tally(counts, key);
-    count(tally, at);
+    count(tally, at, bytes);
     counts.unsaved.set(key, tally);
   }
 
   #countTask(counts: Counts, task: Counted): void {
-    for (const key of keysOf(task)) this.#count(counts, key, task.createdAt);
+    for (const key of keysOf(task)) this.#count(counts, key, task.createdAt, task.notes.countedBytes);
     counts.countedThrough = task.n;
   }
 
@@ -113,9 +113,9 @@ export class Tallies {
       savedThrough: through,
       countedThrough: through,
     };
-    const { n, peer, countedAs, skill, trust, createdAt } = tasks;
+    const { n, peer, countedAs, skill, trust, createdAt, notes } = tasks;
     const since = this.#store.db
-      .select({ n, peer, countedAs, skill, trust, createdAt })
+      .select({ n, peer, countedAs, skill, trust, createdAt, notes })
       .from(tasks)
       .where(and(gt(n, through), eq(tasks.role, "provider")))
       .orderBy(asc(n))
