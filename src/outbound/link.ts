@@ -4,7 +4,8 @@ import { MIB, toText } from "../protocol/bytes.ts";
 import { outcomeOfResponse } from "../protocol/outcome.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { MINUTE_MS } from "../protocol/time.ts";
-import { guardedFetch, type Outbound, readBody } from "./guarded-fetch.ts";
+import { readInTurn } from "./answer-room.ts";
+import { guardedFetch, type Outbound } from "./guarded-fetch.ts";
 
 /** Each method throws `NoAnswer` if it is worth trying again, and a `Refusal` if it is not. */
 export interface Link {
@@ -39,9 +40,11 @@ export async function exchange(
   maxBytes = MAX_ANSWER_BYTES,
 ): Promise<Answer> {
   const { host } = new URL(request.url);
-  const fetched = await guardedFetch({ timeoutMs: MINUTE_MS, ...request }, async (response) => ({
+  const { timeoutMs = MINUTE_MS } = request;
+  const until = Date.now() + timeoutMs;
+  const fetched = await guardedFetch({ ...request, timeoutMs }, async (response) => ({
     status: response.status,
-    body: await readBody(response, maxBytes),
+    body: await readInTurn(response, maxBytes, until),
   }));
   if ("failure" in fetched) {
     if (fetched.failure === "result_too_large")

@@ -23,18 +23,24 @@ interface HasBody {
   bytes(): Promise<Uint8Array>;
 }
 
-/** The whole body of a request or response, or undefined as soon as it is known to pass `maxBytes`. */
-export async function readAtMost(message: HasBody, maxBytes: number): Promise<Uint8Array | undefined> {
+/**
+ * The whole body of a request or response, or undefined as soon as it is known to pass `maxBytes`.
+ * `makeRoom` is told how large it is known to be, and may hold the reading up.
+ */
+export async function readAtMost(message: HasBody, maxBytes: number, makeRoom?: (size: number) => Promise<void>): Promise<Uint8Array | undefined> {
   const declared = message.headers.get("content-length");
   // Reading in one piece is several times cheaper, but only an unencoded body is bounded by its length.
   if (declared && !message.headers.get("content-encoding")) {
-    return Number(declared) <= maxBytes ? message.bytes() : undefined;
+    if (!(Number(declared) <= maxBytes)) return undefined;
+    if (makeRoom) await makeRoom(Number(declared));
+    return message.bytes();
   }
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of message.body ?? []) {
     size += chunk.length;
     if (size > maxBytes) return undefined;
+    if (makeRoom) await makeRoom(size);
     chunks.push(chunk);
   }
   return concat(chunks);

@@ -5,10 +5,11 @@ import { signedAs } from "../../src/client/credentials.ts";
 import { identityClient, stateOf, verifyKeyHistory } from "../../src/client/index.ts";
 import { MIB } from "../../src/protocol/bytes.ts";
 import { createSigner } from "../../src/protocol/crypto.ts";
+import { GENEROUS } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
 import { serving, startService, type TestService } from "../support/service.ts";
 import { startStockServer } from "./stock-server.ts";
-import { expectNoJobs, type Meddle, type Relay, startRelay, textsOf } from "./support.ts";
+import { expectNoJobs, type Meddle, pass, type Relay, startRelay, textsOf } from "./support.ts";
 
 const TOKEN = "a-token-of-some-length";
 
@@ -148,6 +149,15 @@ describe("a node harms only the one task when its answer", () => {
     void relay.next("SendMessage", changing(/("anet.receipt":")[^"]+/, `$1${earlier}`));
     expect((await call()).metadata?.["anet.receipt_verified"]).toBe("unverified");
   });
+});
+
+test("several large answers at once all arrive", async () => {
+  const padding: Meddle = async ({ forward, response }) => response.end((await forward()) + " ".repeat(3 * MIB));
+  relay.meddle = padding;
+  const roomy = await node.identity("roomy", serving("echo", service.url, { limits: GENEROUS }));
+  const calls = [1, 2, 3, 4].map(() => requester.run("task.delegate", { to: relay.to(roomy), capability: "echo" }));
+  const tasks = await Promise.all(calls).finally(() => Object.assign(relay, { meddle: pass }));
+  expect(tasks.map(({ metadata }) => metadata?.["anet.receipt_verified"])).toEqual(Array(4).fill("verified"));
 });
 
 test("only a task's own provider is heard about it, and not once it is denied", async () => {
