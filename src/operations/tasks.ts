@@ -111,7 +111,14 @@ export const taskOperations = {
   "task.cancel": operation({
     role: "agent",
     description: "Cancel a task as its provider, or ask its provider to.",
-    input: z.strictObject({ ...taskKey, wait_ms: waitMs }),
+    input: z.strictObject({
+      ...taskKey,
+      force: z
+        .boolean()
+        .default(false)
+        .describe("End your copy of a task that you sent, as UNVERIFIED, without a word to its provider"),
+      wait_ms: waitMs,
+    }),
     output: task,
     wait: ({ wait_ms }) => ({
       ms: wait_ms,

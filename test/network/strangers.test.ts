@@ -160,6 +160,20 @@ test("several large answers at once all arrive", async () => {
   expect(tasks.map(({ metadata }) => metadata?.["anet.receipt_verified"])).toEqual(Array(4).fill("verified"));
 });
 
+test("a requester can end a task whose provider ignores its cancel", async () => {
+  const deaf = await node.identity("deaf", { inbound: { policy: "open" } });
+  const { id } = await requester.run("task.delegate", { to: relay.to(deaf), text: "Hello." });
+  const result = await deaf.run("task.get", { id });
+  void relay.next("CancelTask", ({ response }) => response.end(JSON.stringify({ jsonrpc: "2.0", id: 1, result })));
+  expect(stateOf(await requester.run("task.cancel", { id }))).toBe("submitted");
+
+  const ended = await requester.run("task.cancel", { id, force: true });
+  expect([stateOf(ended), ended.metadata?.["anet.effect_status"]]).toEqual(["canceled", "UNVERIFIED"]);
+  await deaf.run("task.message", { id, text: "Done.", state: "completed" });
+  await expectNoJobs(node, deaf.aid);
+  expect(await requester.run("task.get", { id })).toEqual(ended);
+});
+
 test("only a task's own provider is heard about it, and not once it is denied", async () => {
   const noisy = await node.identity("noisy", { inbound: { policy: "open" } });
   const { id } = await requester.run("task.delegate", { to: noisy.aid, text: "Hello." });

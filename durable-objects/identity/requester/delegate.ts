@@ -26,6 +26,7 @@ import { advance, openTask } from "../tasks/lifecycle.ts";
 import { checkSameRequest } from "../tasks/repeats.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { messageOn, viewOf } from "../tasks/view.ts";
+import { giveUp } from "./endings.ts";
 
 export const QUEUED = { "anet.delivery": "queued" };
 
@@ -149,6 +150,13 @@ export function requestCancel(identity: Identity, task: StoredTask): StoredTask 
     store.now(),
   );
   return advance(identity, task, { facts: QUEUED, notes: asLastAttempt(task) });
+}
+
+/** For a provider that will not end the task. It may still do the work, and charge what was authorized. */
+export function forceCancel(identity: Identity, task: StoredTask): StoredTask {
+  if (isTerminal(task.state)) throw notCancelable(task);
+  const why = "The task was canceled without its provider's word.";
+  return giveUp(identity, task, "canceled_by_requester", why, "canceled");
 }
 
 export const delegateHandlers = {

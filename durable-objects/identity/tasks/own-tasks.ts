@@ -11,7 +11,7 @@ import type { Identity, IdentityHandlers } from "../context.ts";
 import { reachableFrom } from "../files/outgoing.ts";
 import { cancelTask } from "../provider/cancel.ts";
 import { replyByHand } from "../provider/replies.ts";
-import { continueTask, requestCancel } from "../requester/delegate.ts";
+import { continueTask, forceCancel, requestCancel } from "../requester/delegate.ts";
 import { tasks } from "../schema.ts";
 import { inContext } from "./filters.ts";
 import { isRepeat } from "./repeats.ts";
@@ -101,7 +101,7 @@ export const ownTaskHandlers = {
     const canceled =
       task.role === "provider"
         ? cancelTask(identity, task, "canceled_by_provider")
-        : requestCancel(identity, task);
+        : (key.force ? forceCancel : requestCancel)(identity, task);
     return show(identity, canceled, undefined, call);
   },
 } satisfies IdentityHandlers;

@@ -11,6 +11,7 @@ import {
   TASK_ROLES,
   type TaskRole,
 } from "../../protocol/task-state.ts";
+import { SECOND_MS } from "../../protocol/time.ts";
 import { peerOf, shortName } from "../agents.ts";
 import { duration, pastTime, SINCE_HELP, wholeNumber } from "../arguments.ts";
 import { hint, oneLine, print, quoted, shorten, table } from "../output.ts";
@@ -86,11 +87,18 @@ async function watch(id: string, { role }: Side): Promise<void> {
   judge(me, task);
 }
 
-async function cancel(id: string, { role }: Side): Promise<void> {
-  const task = await asIdentity().run("task.cancel", { id, role });
+/** How long a provider has to agree before `--force` goes ahead without it. */
+const LAST_ASK_MS = 5 * SECOND_MS;
+
+async function cancel(id: string, { role, force }: Side & { force?: boolean }): Promise<void> {
+  const me = asIdentity();
+  let task = await me.run("task.cancel", { id, role, wait_ms: force ? LAST_ASK_MS : undefined });
+  if (force && !isTerminal(stateOf(task))) task = await me.run("task.cancel", { id, role, force });
   printTask(task);
   if (stateOf(task) === "canceled") return;
   hint(`postern: The task is ${stateOf(task)}: its provider has not canceled it.`);
+  if (!isTerminal(stateOf(task)))
+    hint(`To end it here all the same, and give up its result: ${me.command(`task cancel ${task.id} --force`)}`);
   process.exitCode = 1;
 }
 
@@ -123,5 +131,5 @@ export function taskCommands(program: Command): void {
 
   onOneTask("watch").description("Show a task each time it changes, until it ends").action(watch);
 
-  onOneTask("cancel").description("Cancel a task, or ask its provider to").action(cancel);
+  onOneTask("cancel").description("Cancel a task, or ask its provider to").option("--force", "if the provider does not agree in 5 s, end your copy as UNVERIFIED").action(cancel);
 }
