@@ -21,7 +21,8 @@ function describe(command: Command): string[] {
     `${command.description()}.`,
     ...(rows.length > 0 ? [rows.join("\n")] : []),
   ];
-  const onlyGroups = command.commands.length > 0 && rows.length === 0;
+  // Commander adds a help subcommand only to a group that has no action of its own.
+  const onlyGroups = rows.length === 0 && help.visibleCommands(command).some((sub) => sub.name() === "help");
   return [...(onlyGroups ? [] : own), ...command.commands.flatMap(describe)];
 }
 

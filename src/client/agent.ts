@@ -57,7 +57,7 @@ export class Agent {
     return this.send({ messageId, role: "ROLE_USER", parts: [callPart({ skill, args })] });
   }
 
-  async send(message: Message, configuration?: { returnImmediately?: boolean }): Promise<Task> {
+  async send(message: Message, configuration?: Request<"a2a.send">["configuration"]): Promise<Task> {
     const answer = await this.rpc("SendMessage", { message, configuration });
     // A bare message carries no receipt, but names the task that does.
     const received = isObject(answer.message)

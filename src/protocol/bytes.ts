@@ -27,7 +27,11 @@ interface HasBody {
  * The whole body of a request or response, or undefined as soon as it is known to pass `maxBytes`.
  * `makeRoom` is told how large it is known to be, and may hold the reading up.
  */
-export async function readAtMost(message: HasBody, maxBytes: number, makeRoom?: (size: number) => Promise<void>): Promise<Uint8Array | undefined> {
+export async function readAtMost(
+  message: HasBody,
+  maxBytes: number,
+  makeRoom?: (size: number) => Promise<void>,
+): Promise<Uint8Array | undefined> {
   const declared = message.headers.get("content-length");
   // Reading in one piece is several times cheaper, but only an unencoded body is bounded by its length.
   if (declared && !message.headers.get("content-encoding")) {

@@ -152,10 +152,13 @@ describe("a node harms only the one task when its answer", () => {
 });
 
 test("several large answers at once all arrive", async () => {
-  const padding: Meddle = async ({ forward, response }) => response.end((await forward()) + " ".repeat(3 * MIB));
+  const padding: Meddle = async ({ forward, response }) =>
+    response.end((await forward()) + " ".repeat(3 * MIB));
   relay.meddle = padding;
   const roomy = await node.identity("roomy", serving("echo", service.url, { limits: GENEROUS }));
-  const calls = [1, 2, 3, 4].map(() => requester.run("task.delegate", { to: relay.to(roomy), capability: "echo" }));
+  const calls = [1, 2, 3, 4].map(() =>
+    requester.run("task.delegate", { to: relay.to(roomy), capability: "echo" }),
+  );
   const tasks = await Promise.all(calls).finally(() => Object.assign(relay, { meddle: pass }));
   expect(tasks.map(({ metadata }) => metadata?.["anet.receipt_verified"])).toEqual(Array(4).fill("verified"));
 });
@@ -164,7 +167,9 @@ test("a requester can end a task whose provider ignores its cancel", async () =>
   const deaf = await node.identity("deaf", { inbound: { policy: "open" } });
   const { id } = await requester.run("task.delegate", { to: relay.to(deaf), text: "Hello." });
   const result = await deaf.run("task.get", { id });
-  void relay.next("CancelTask", ({ response }) => response.end(JSON.stringify({ jsonrpc: "2.0", id: 1, result })));
+  void relay.next("CancelTask", ({ response }) =>
+    response.end(JSON.stringify({ jsonrpc: "2.0", id: 1, result })),
+  );
   expect(stateOf(await requester.run("task.cancel", { id }))).toBe("submitted");
 
   const ended = await requester.run("task.cancel", { id, force: true });

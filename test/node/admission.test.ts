@@ -159,11 +159,13 @@ describe("limits", () => {
   });
 
   test("strangers share the day's bytes, follow-ups too, and small messages still get in", async () => {
-    const provider = await node.identity("provider", { inbound: { policy: "open", strangers_mib_per_day: 1 } });
+    const provider = await node.identity("provider", {
+      inbound: { policy: "open", strangers_mib_per_day: 1 },
+    });
     const send = (agent: Agent, length: number, taskId?: string) =>
       agent.send(
         { messageId: crypto.randomUUID(), taskId, role: "ROLE_USER", parts: [{ text: "x".repeat(length) }] },
-        { returnImmediately: true, historyLength: 0 },
+        { returnImmediately: true },
       );
     const [first, second, friend] = [peerOf(provider.url), peerOf(provider.url), peerOf(provider.url)];
     await provider.run("peers.set", { aid: friend.aid, list: "allow" });
@@ -185,7 +187,10 @@ describe("limits", () => {
     const authentication = { scheme: "Bearer", credentials: secret };
     const sent = peerOf(provider.url).send(
       { messageId: "1", role: "ROLE_USER", parts: [{ text: "Hi" }] },
-      { returnImmediately: true, taskPushNotificationConfig: { url: service.url, token: secret, authentication } },
+      {
+        returnImmediately: true,
+        taskPushNotificationConfig: { url: service.url, token: secret, authentication },
+      },
     );
     await expect(sent).rejects.toThrow("8192 bytes a task");
   });

@@ -98,7 +98,9 @@ async function cancel(id: string, { role, force }: Side & { force?: boolean }): 
   if (stateOf(task) === "canceled") return;
   hint(`postern: The task is ${stateOf(task)}: its provider has not canceled it.`);
   if (!isTerminal(stateOf(task)))
-    hint(`To end it here all the same, and give up its result: ${me.command(`task cancel ${task.id} --force`)}`);
+    hint(
+      `To end it here all the same, and give up its result: ${me.command(`task cancel ${task.id} --force`)}`,
+    );
   process.exitCode = 1;
 }
 
@@ -131,5 +133,8 @@ export function taskCommands(program: Command): void {
 
   onOneTask("watch").description("Show a task each time it changes, until it ends").action(watch);
 
-  onOneTask("cancel").description("Cancel a task, or ask its provider to").option("--force", "if the provider does not agree in 5 s, end your copy as UNVERIFIED").action(cancel);
+  onOneTask("cancel")
+    .description("Cancel a task, or ask its provider to")
+    .option("--force", "if the provider does not agree in 5 s, end your copy as UNVERIFIED")
+    .action(cancel);
 }
