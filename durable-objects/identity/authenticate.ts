@@ -19,7 +19,7 @@ export function authenticate(identity: Identity, credential: Credential): Caller
   return caller;
 }
 
-function identify(identity: Identity, credential: Credential): Caller | undefined {
+export function identify(identity: Identity, credential: Credential): Caller | undefined {
   switch (credential.kind) {
     case "owner": {
       const { aid, history } = identity.self.get();

@@ -13,6 +13,7 @@ import { deliverAfresh } from "./listen/deliver.ts";
 import { askAsPeer } from "./payments/ledgers.ts";
 import { ledgers } from "./payments/schema.ts";
 import { peers } from "./schema.ts";
+import { recheckWatchers } from "./tasks/watchers.ts";
 
 /** Time for the operator to sign the head and send it back, while nothing is added to the chain. */
 const PAUSE_MS = 5 * SECOND_MS;
@@ -91,6 +92,7 @@ export const rotationHandlers = {
     changeSettings(identity, {});
     // This closes the sockets of listeners that signed with a retired owner key.
     deliverAfresh(identity);
+    recheckWatchers(identity);
     const told = queueNews(identity);
     return { aid: history.aid, key_events: history.events.length, signing_key, owner_key, peers: told };
   },

@@ -6,7 +6,9 @@ import { isoTime } from "../../src/protocol/time.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
 import { deliverAfresh } from "./listen/deliver.ts";
 import { setList } from "./peers.ts";
+import { dropPushesTo } from "./provider/push.ts";
 import { tokens } from "./schema.ts";
+import { recheckWatchers } from "./tasks/watchers.ts";
 
 type TokenRole = typeof tokens.$inferSelect.role;
 
@@ -34,6 +36,7 @@ function revoke(identity: Identity, role: TokenRole, name: string) {
   identity.chain.append("anet.token.revoked", { role, name });
   // This closes the token's sockets, and gives what they held to other listeners.
   deliverAfresh(identity);
+  recheckWatchers(identity);
   return { name, revoked: true } as const;
 }
 
@@ -93,6 +96,7 @@ export const tokenHandlers = {
   "guests.remove": (identity, { name }) => {
     const revoked = revoke(identity, "guest", name);
     setList(identity, guestId(name), null);
+    dropPushesTo(identity, guestId(name));
     return revoked;
   },
 } satisfies IdentityHandlers;

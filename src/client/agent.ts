@@ -1,3 +1,4 @@
+import type { Request } from "../operations/index.ts";
 import { type Message, message as messageSchema, normalize, type Task, task } from "../protocol/a2a.ts";
 import { credits, type Payer, signAuthorization } from "../protocol/authorization.ts";
 import { callPart } from "../protocol/capability-call.ts";

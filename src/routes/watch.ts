@@ -1,6 +1,6 @@
 import { stubOf } from "../../durable-objects/runtime/call-object.ts";
 import type { Task } from "../protocol/a2a.ts";
-import { Refusal } from "../protocol/refusal.ts";
+import { Refusal, unauthorized } from "../protocol/refusal.ts";
 import type { Frame } from "../protocol/task-content.ts";
 import { isTerminal, stateOf, stateSeqOf, type TaskRole } from "../protocol/task-state.ts";
 import type { Session } from "./request.ts";
@@ -11,8 +11,12 @@ const RECONNECT_MS = 50;
 
 export const keyOf = (task: Task) => ({ id: task.id, role: task.metadata?.["anet.role"] as TaskRole });
 
-const watchPath = (task: Task, after: number): string =>
-  `/watch?${new URLSearchParams({ ...keyOf(task), after: String(after) })}`;
+function watchPath({ envelope: { credential } }: Session, task: Task, after: number): string {
+  const query = new URLSearchParams({ ...keyOf(task), after: String(after) });
+  if (credential.kind === "bearer" || credential.kind === "owner")
+    query.set("credential", JSON.stringify(credential));
+  return `/watch?${query}`;
+}
 
 /** A socket to the identity's object, which may hibernate while it is open. */
 export async function connect({ env, objectName }: Session, path: string): Promise<WebSocket> {
@@ -26,6 +30,7 @@ export async function connect({ env, objectName }: Session, path: string): Promi
       response.webSocket.accept();
       return response.webSocket;
     }
+    if (response?.status === 401) throw unauthorized();
     await scheduler.wait(RECONNECT_MS * 2 ** failures);
   }
   throw new Refusal("unavailable", "The node lost sight of the task, which goes on; ask for it again.");
@@ -46,7 +51,10 @@ export async function* watchTask(
   let seen = stateSeqOf(task);
   try {
     while (!signal.aborted) {
-      for await (const text of socketMessages(await connect(session, watchPath(task, seen)), signal)) {
+      for await (const text of socketMessages(
+        await connect(session, watchPath(session, task, seen)),
+        signal,
+      )) {
         const frame = JSON.parse(text) as Frame;
         seen = stateSeqOf(frame);
         yield frame;

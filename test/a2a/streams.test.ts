@@ -1,10 +1,12 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { stateOf } from "../../src/client/index.ts";
 import { TestNode } from "../support/node.ts";
+import { startService } from "../support/service.ts";
 import {
   BINDINGS,
   type Binding,
   nextEvent,
+  PATIENTLY,
   remainingEvents,
   StockClient,
   say,
@@ -91,6 +93,32 @@ describe.concurrent("a stream", () => {
     await add("after");
     await end();
     expect(await remainingEvents(events)).toEqual(["artifact: after", "status COMPLETED"]);
+  });
+
+  test("ends when its own token is revoked, with its push configs, and outlasts another's", async () => {
+    const [agent, receiver] = await Promise.all([node.identity("agent"), startService()]);
+    const follow = async (name: string) => {
+      const { token } = await agent.run("guests.add", { name });
+      const client = await StockClient.connect(agent.url, "JSON-RPC", token);
+      const { id } = await client.start(say("Write"), { taskPushNotificationConfig: { url: receiver.url } });
+      const events = client.subscribe(id);
+      await nextEvent(events);
+      await agent.run("task.message", { id, state: "working" });
+      expect(await nextEvent(events)).toBe("status WORKING");
+      return { id, events };
+    };
+    const [ada, bob] = [await follow("ada"), await follow("bob")];
+    await agent.run("guests.remove", { name: "ada" });
+    for (const { id } of [ada, bob]) await agent.run("task.message", { id, state: "completed" });
+    await expect(nextEvent(ada.events)).rejects.toThrow();
+    expect(await remainingEvents(bob.events)).toEqual(["status COMPLETED"]);
+    const ends = () => receiver.received.filter(({ body }) => body.includes("COMPLETED"));
+    await vi.waitFor(
+      () => expect(ends()).toMatchObject([{ body: expect.stringContaining(bob.id) }]),
+      PATIENTLY,
+    );
+    expect(await node.sql(agent.aid, "SELECT task FROM pushes")).toHaveLength(1);
+    await receiver.stop();
   });
 
   test("under a blocking send also outlasts an eviction", async () => {

@@ -1,5 +1,5 @@
 // A task's push notification configs.
-import { and, asc, eq } from "drizzle-orm";
+import { and, asc, eq, exists } from "drizzle-orm";
 import type { A2aVersion, PushConfig } from "../../../src/protocol/a2a.ts";
 import { KIB } from "../../../src/protocol/bytes.ts";
 import { randomId } from "../../../src/protocol/crypto.ts";
@@ -10,7 +10,7 @@ import { urlProblem } from "../../../src/protocol/url-guard.ts";
 import type { Call } from "../../runtime/caller.ts";
 import { callerReach } from "../../runtime/env.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
-import { pushes } from "../schema.ts";
+import { pushes, tasks } from "../schema.ts";
 import { lane } from "../tasks/lanes.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { callersTask } from "./caller-tasks.ts";
@@ -94,6 +94,15 @@ export function registerPush(
     .onConflictDoUpdate({ target: [pushes.task, pushes.id], set: { sealed } })
     .run();
   return { config, task: identity.tasks.note(task, { pushConfigs }) };
+}
+
+/** Whoever held a revoked token may have registered them. Their queued jobs find no receiver, and end. */
+export function dropPushesTo({ store: { db } }: Identity, peer: string): void {
+  const theirs = db
+    .select({ n: tasks.n })
+    .from(tasks)
+    .where(and(eq(tasks.n, pushes.task), eq(tasks.peer, peer)));
+  db.delete(pushes).where(exists(theirs)).run();
 }
 
 export const pushHandlers = {

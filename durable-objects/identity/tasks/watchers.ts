@@ -1,11 +1,16 @@
 // Streams and waits are held in the Worker, over sockets that let the object hibernate.
 import { type Entry, type Frame, statusOf } from "../../../src/protocol/task-content.ts";
 import { isTerminal, type TaskRole } from "../../../src/protocol/task-state.ts";
+import type { Credential } from "../../runtime/caller.ts";
+import { identify } from "../authenticate.ts";
 import type { Identity } from "../context.ts";
 import type { StoredTask } from "./task-table.ts";
 import { eventsFor, metadataOf } from "./view.ts";
 
 const tagOf = (task: StoredTask): string => `task:${task.n}`;
+
+/** Marks a socket that was opened with a token or an owner key, which can be withdrawn while it is open. */
+const REVOCABLE = "revocable";
 
 function send(identity: Identity, sockets: WebSocket[], task: StoredTask, entries: Entry[]): void {
   const frame: Frame = {
@@ -28,12 +33,23 @@ export function tellWatchers(identity: Identity, task: StoredTask, entry: Entry)
   });
 }
 
+/** After a credential is withdrawn. The Worker connects again for each, and loses nothing if its own still holds. */
+export function recheckWatchers({ store, sockets }: Identity): void {
+  store.afterCommit(() => {
+    for (const socket of sockets.getWebSockets(REVOCABLE))
+      if (socket.readyState === WebSocket.OPEN) socket.close(1000);
+  });
+}
+
 /** A watcher names the last change that it saw and first gets all that followed, so it can miss nothing. */
 export function acceptWatcher(identity: Identity, query: URLSearchParams): Response {
+  const credential = query.get("credential");
+  if (credential && !identify(identity, JSON.parse(credential) as Credential))
+    return new Response(null, { status: 401 });
   const task = identity.tasks.find(query.get("role") as TaskRole, query.get("id") ?? "");
   if (!task) return new Response(null, { status: 404 });
   const { 0: client, 1: server } = new WebSocketPair();
-  identity.sockets.acceptWebSocket(server, [tagOf(task)]);
+  identity.sockets.acceptWebSocket(server, credential ? [tagOf(task), REVOCABLE] : [tagOf(task)]);
   const seen = Number(query.get("after"));
   if (task.stateSeq > seen) send(identity, [server], task, identity.content.entriesAfter(task, seen));
   return new Response(null, { status: 101, webSocket: client });
