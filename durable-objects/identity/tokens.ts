@@ -31,7 +31,10 @@ function issue(identity: Identity, role: TokenRole, name: string) {
 }
 
 function revoke(identity: Identity, role: TokenRole, name: string) {
-  if (!isIssued(identity, role, name)) throw new Refusal("not_found", `There is no ${role} token "${name}".`);
+  if (!isIssued(identity, role, name)) {
+    const command = `postern ${role === "guest" ? "guests" : "token"} list`;
+    throw new Refusal("not_found", `There is no ${role} token "${name}". List them with: ${command}`);
+  }
   identity.store.db.delete(tokens).where(named(role, name)).run();
   identity.chain.append("anet.token.revoked", { role, name });
   // This closes the token's sockets, and gives what they held to other listeners.

@@ -4,7 +4,7 @@ import { AID_PATTERN, agentUrl, aidInUrl } from "../protocol/ids.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { homeIdentities, identityNamed, identityWithAid } from "./home.ts";
 import { chooseNode, originOf } from "./nodes.ts";
-import { shorten } from "./output.ts";
+import { isForPeople, shorten } from "./output.ts";
 import { asIdentity } from "./session.ts";
 
 export const AGENT_HELP = "an AID, an agent's URL, a peer's name, or the name of an identity in this home";
@@ -70,10 +70,20 @@ export function recipientOf(agent: string, node: string): string {
 }
 
 let names: Map<string, string> | undefined;
+const peerNames = new Map<string, string>();
+
+/** Before a command that shows peers to a person. If the node refuses, the command itself will say so. */
+export async function learnPeerNames(): Promise<void> {
+  if (!isForPeople()) return;
+  const listed = await asIdentity()
+    .run("peers.list", {})
+    .catch(() => undefined);
+  for (const { aid, name } of listed?.peers ?? []) if (name) peerNames.set(aid, name);
+}
 
 export function nameOf(aid: string): string | undefined {
   names ??= new Map(homeIdentities().map((identity) => [identity.aid, identity.name]));
-  return names.get(aid);
+  return names.get(aid) ?? peerNames.get(aid);
 }
 
 /** For a sentence, where the whole AID matters. */

@@ -14,9 +14,11 @@ export function say(text: string | string[]): void {
   process.stdout.write(`${escapeControls([text].flat().join("\n"))}\n`);
 }
 
+export const isForPeople = (): boolean => !globals.json && Boolean(process.stdout.isTTY);
+
 /** A command's result: JSON when piped or asked for, and otherwise what `forPeople` makes of it. */
 export function print<Value>(value: Value, forPeople: (value: Value) => string | string[] = asJson): void {
-  say(globals.json || !process.stdout.isTTY ? asJson(value) : forPeople(value));
+  say(isForPeople() ? forPeople(value) : asJson(value));
 }
 
 /** Progress and advice, which stay out of a pipeline. */

@@ -30,7 +30,11 @@ export async function fetchRemoteCard(agentUrl: string, reach: Reach): Promise<R
     timeoutMs: 15 * SECOND_MS,
   } as const;
   const { status, body } = await exchange(request, MAX_CARD_BYTES);
-  if (status !== 200) throw new Refusal("unknown_agent", `No agent card is at ${url} (HTTP ${status}).`);
+  if (status !== 200)
+    throw new Refusal(
+      "unknown_agent",
+      `No agent card is at ${url} (HTTP ${status}). Give the agent's own URL; on a Postern node it ends in /agents/<aid>/.`,
+    );
   let card: AgentCard;
   try {
     card = validate(agentCard, parseJson(body));

@@ -11,6 +11,7 @@ import {
 import { Point } from "@noble/ed25519";
 import { BoundedMap } from "./bounded-map.ts";
 import { concat, toBytes, toText } from "./bytes.ts";
+import { Refusal } from "./refusal.ts";
 
 /** SHA-256 in hex. */
 export const sha256 = (data: string | Uint8Array): string => hash("sha256", data, "hex");
@@ -49,7 +50,10 @@ const PKCS8_ED25519_PREFIX = toBytes("302e020100300506032b657004220420", "hex");
 
 /** `privateKey` is a 32-byte Ed25519 seed in base64url. */
 export function createSigner(privateKey: string): Signer {
-  const der = concat([PKCS8_ED25519_PREFIX, toBytes(privateKey, "base64url")]);
+  const seed = toBytes(privateKey, "base64url");
+  if (seed.length !== 32)
+    throw new Refusal("bad_request", "A private key is 32 bytes, as 43 characters of base64url.");
+  const der = concat([PKCS8_ED25519_PREFIX, seed]);
   const key = createPrivateKey({ key: toText(der, "hex"), encoding: "hex", format: "der", type: "pkcs8" });
   return {
     publicKey: String(createPublicKey(key).export({ format: "jwk" }).x),

@@ -62,6 +62,8 @@ describe.each(["one node", "two nodes"])("on %s", (where) => {
     await requester.run("task.wait", { id });
     const [ended] = (await requester.sh.json("postern task list --peer bob")).tasks;
     expect(textsOf(ended)).toEqual(["Summarise: sealed envelopes.", "Nobody reads them."]);
+    const shown = await requester.sh.onTerminal(`postern task get ${id}`);
+    expect(shown.stdout).toContain(`bob (${provider.aid})`);
 
     expect((await requester.sh.onTerminal("postern retention")).stdout).toContain(
       "Task content retention is 30 days, counted from when a task ends (public calls: 7 days).",

@@ -3,7 +3,7 @@ import { randomId } from "../../protocol/crypto.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { stateOf } from "../../protocol/task-state.ts";
-import { AGENT_HELP, recipientOf, shortName } from "../agents.ts";
+import { AGENT_HELP, learnPeerNames, recipientOf, shortName } from "../agents.ts";
 import { duration, jsonArgument, UsageError } from "../arguments.ts";
 import { fileOption, fileParts } from "../attachments.ts";
 import { hint, print, shorten, table } from "../output.ts";
@@ -77,6 +77,7 @@ async function showResults({ limit }: { limit: number }): Promise<void> {
 export function delegateCommands(program: Command): void {
   program
     .command("delegate")
+    .hook("preAction", learnPeerNames)
     .description("Call another agent's capability, or send it a task in text")
     .argument("<agent>", AGENT_HELP)
     .argument("[text]", "the task")
@@ -95,6 +96,7 @@ export function delegateCommands(program: Command): void {
 
   program
     .command("results")
+    .hook("preAction", learnPeerNames)
     .description("List the tasks that you sent and that have ended, newest first")
     .addOption(limitOption(50))
     .action(showResults);

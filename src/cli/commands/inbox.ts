@@ -3,7 +3,7 @@ import { TEXT_SKILL } from "../../protocol/card.ts";
 import { REPLY_STATES, type Reply } from "../../protocol/reply.ts";
 import { stateOf, type TaskRole } from "../../protocol/task-state.ts";
 import type { Usage } from "../../protocol/wallet.ts";
-import { shortName } from "../agents.ts";
+import { learnPeerNames, shortName } from "../agents.ts";
 import { commaList, UsageError, wholeNumber } from "../arguments.ts";
 import { fileOption, fileParts } from "../attachments.ts";
 import { print, shorten, table } from "../output.ts";
@@ -65,6 +65,7 @@ interface MessageOptions {
 export function inboxCommands(program: Command): void {
   const inbox = program
     .command("inbox")
+    .hook("preAction", learnPeerNames)
     .description("List the text tasks that others sent, newest first")
     .option("--pending", "only those that have not ended")
     .addOption(limitOption(50))

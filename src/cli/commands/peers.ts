@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { PeerList } from "../../protocol/admission.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { AGENT_HELP, fullName, nameOf, peerOf, recipientOf } from "../agents.ts";
+import { AGENT_HELP, fullName, learnPeerNames, nameOf, peerOf, recipientOf } from "../agents.ts";
 import { identityNamed } from "../home.ts";
 import { fields, print, table } from "../output.ts";
 import { asIdentity } from "../session.ts";
@@ -49,7 +49,10 @@ async function putOnList(agent: string, list: PeerList, { name, tokenFile }: Pin
 }
 
 export function peerCommands(program: Command): void {
-  const peers = program.command("peers").description("Who may send tasks, and who may not");
+  const peers = program
+    .command("peers")
+    .description("Who may send tasks, and who may not")
+    .hook("preAction", learnPeerNames);
 
   for (const list of Object.keys(LISTS) as PeerList[]) {
     const command = peers

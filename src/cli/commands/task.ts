@@ -12,7 +12,7 @@ import {
   type TaskRole,
 } from "../../protocol/task-state.ts";
 import { SECOND_MS } from "../../protocol/time.ts";
-import { peerOf, shortName } from "../agents.ts";
+import { learnPeerNames, peerOf, shortName } from "../agents.ts";
 import { duration, pastTime, SINCE_HELP, wholeNumber } from "../arguments.ts";
 import { hint, oneLine, print, quoted, shorten, table } from "../output.ts";
 import { limitOption } from "../pages.ts";
@@ -105,7 +105,10 @@ async function cancel(id: string, { role, force }: Side & { force?: boolean }): 
 }
 
 export function taskCommands(program: Command): void {
-  const task = program.command("task").description("Read, follow and cancel tasks");
+  const task = program
+    .command("task")
+    .description("Read, follow and cancel tasks")
+    .hook("preAction", learnPeerNames);
   const onOneTask = (name: string) => task.command(name).argument("<task>").addOption(sideOption());
 
   onOneTask("get")

@@ -18,6 +18,7 @@ import { readExportedKeys, verifyExport } from "../evidence-export.ts";
 import { aboutFile, readJson, readText } from "../files.ts";
 import { parseOrigin } from "../nodes.ts";
 import { fields, print } from "../output.ts";
+import { advise } from "../session.ts";
 import { checkPeer } from "../verify-peer.ts";
 
 const HUB_TIMEOUT_MS = 15 * SECOND_MS;
@@ -39,7 +40,9 @@ const describeFindings = ({ proved, not_proved }: Findings): string[] => [
 async function withKeysFrom(hub: string | undefined, carried: KeyHistory): Promise<KeyHistory> {
   if (!hub) return carried;
   const client = identityClient(parseOrigin(hub), carried.aid);
-  const { history } = await client.run("identity.keys", {}, AbortSignal.timeout(HUB_TIMEOUT_MS));
+  const { history } = await client
+    .run("identity.keys", {}, AbortSignal.timeout(HUB_TIMEOUT_MS))
+    .catch(advise({ unknown_agent: `Give --hub the node that hosts ${carried.aid}, or leave it out.` }));
   return longerHistory(verifyKeyHistory(history), carried);
 }
 
