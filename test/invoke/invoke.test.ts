@@ -17,6 +17,12 @@ const [node, other, service] = await Promise.all([
   TestNode.start(),
   startService(({ path, body }, response) => {
     response.setHeader("content-type", "application/json");
+    if (path.endsWith("/chat/completions")) {
+      const usage = { prompt_tokens: 400, completion_tokens: 50 };
+      return response.end(
+        JSON.stringify({ model: "large-0102", choices: [{ message: { content: "Hi." } }], usage }),
+      );
+    }
     if (path !== "/tokens") return response.writeHead(Number(path.slice(1))).end("{}");
     const { text, ...args } = JSON.parse(body);
     return response.end(text ?? JSON.stringify(args));
@@ -228,6 +234,12 @@ describe("metered work", () => {
       expectBalance(other, buyer.aid, 30 - charged),
       expectBalance(other, provider.aid, charged),
     ]);
+  });
+
+  test("a model's usage is priced under the name that its operator gave it", async () => {
+    const model = { url: service.url, model: "large", serves: "everyone" };
+    const [provider, buyer] = await Promise.all([writer(node, model), buyerWith(20)]);
+    expect(hopReceiptOf(await ask(buyer, provider, {}))?.charged).toBe(4);
   });
 
   test("the ceiling is held before the provider sees the task, and usage adds up over its turns", async () => {

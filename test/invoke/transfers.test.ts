@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from "vitest";
+import { replyIn } from "../../src/cli/listen/runtimes.ts";
 import { identityClient } from "../../src/client/index.ts";
 import { randomId } from "../../src/protocol/crypto.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
@@ -35,6 +36,15 @@ test("another node reads the prices on the card, and estimates by them", async (
 test("a price that binary cannot hold costs no extra credit", () => {
   const tariff = { pricing: { input: 0.07, output: 0 }, models: [], floor: 0 };
   expect(costOf(tariff, { input_tokens: 1e8, output_tokens: 0 })).toBe(7);
+});
+
+test("a listener passes on its handler's usage, and a report that it cannot read spoils no reply", () => {
+  const replyWith = (usage: unknown) => replyIn(JSON.stringify({ content: "Done.", usage }));
+  expect(replyWith({ prompt_tokens: 7, output_tokens: 2 }).usage).toEqual({
+    input_tokens: 7,
+    output_tokens: 2,
+  });
+  expect(replyWith("plenty")).toEqual({ text: "Done.", state: "completed" });
 });
 
 test.each([

@@ -1,4 +1,5 @@
 // The handlers that pass an event on as JSON: to wake a runtime, or to have a reply made.
+
 import * as z from "zod";
 import { MAX_RESULT_BYTES } from "../../outbound/service.ts";
 import { parts } from "../../protocol/a2a.ts";
@@ -7,6 +8,7 @@ import { isObject, parseJson } from "../../protocol/json.ts";
 import type { ListenEvent, Update } from "../../protocol/listen.ts";
 import { type Reply, reply } from "../../protocol/reply.ts";
 import { validate } from "../../protocol/validate.ts";
+import { usageIn } from "../../protocol/wallet.ts";
 import { escapeControls } from "../output.ts";
 import { runCommand } from "./command.ts";
 import { type Handler, HandlerError } from "./handler.ts";
@@ -20,7 +22,7 @@ export interface Target {
 /** These speak of the server or of how it was named, and would be the same for any event. */
 const TRY_LATER = new Set([401, 403, 404, 405, 408, 429, 502, 503]);
 
-/** Keys besides these, such as a model's usage, are ignored. */
+/** Keys besides these and `usage` are ignored. */
 const structured = z.object({
   content: z.unknown(),
   parts: parts.optional(),
@@ -42,7 +44,8 @@ export function replyIn(output: string): Reply {
   const json = jsonIn(text);
   if (!isObject(json) || !("content" in json)) return { text: text || undefined, state: "completed" };
   try {
-    const { content, state = "completed", ...rest } = validate(structured, json);
+    const { content, state = "completed", ...given } = validate(structured, json);
+    const rest = { ...given, usage: usageIn(json) };
     if (typeof content === "string" || content === null)
       return { ...rest, text: content || undefined, state };
     return validate(reply, { ...rest, parts: [{ data: content }, ...(rest.parts ?? [])], state });
