@@ -4,6 +4,7 @@ import { load } from "./launcher.js";
 export const {
   Agent,
   aidOfToken,
+  attach,
   anonymous,
   asAdmin,
   asOperator,
@@ -23,6 +24,7 @@ export const {
   outcomeOf,
   quoteOf,
   Refusal,
+  sealing,
   sessionStatusOf,
   rotateKeys,
   signAcceptance,

@@ -127,10 +127,13 @@ function bundlePath(name) {
 const leaveInPlace = {
   name: "leave-in-place",
   setup: (build) =>
-    build.onResolve({ filter: /^(esbuild|miniflare|jsonc-parser|ws|@a2a-js\/sdk(\/.+)?)$/ }, ({ path }) => ({
-      path: require.resolve(path),
-      external: true,
-    })),
+    build.onResolve(
+      { filter: /^(esbuild|hpke|miniflare|jsonc-parser|ws|@a2a-js\/sdk(\/.+)?)$/ },
+      ({ path }) => ({
+        path: require.resolve(path),
+        external: true,
+      }),
+    ),
 };
 
 /** The exports of a TypeScript module. Node strips no types under node_modules, and one file starts faster. */

@@ -53,6 +53,7 @@ import { delegateHandlers } from "./requester/delegate.ts";
 import { deliverCancel, deliverMessage } from "./requester/deliver.ts";
 import { syncHandlers, syncTask } from "./requester/sync.ts";
 import { rotationHandlers, sendKeys } from "./rotation.ts";
+import { sealHandlers } from "./sealing.ts";
 import { followHandlers } from "./social/follows.ts";
 import { reviewHandlers } from "./social/reviews.ts";
 import { ownTaskHandlers } from "./tasks/own-tasks.ts";
@@ -92,6 +93,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...auditHandlers,
     ...proofHandlers,
     ...rotationHandlers,
+    ...sealHandlers,
     ...ownTaskHandlers,
     ...delegateHandlers,
     ...syncHandlers,

@@ -17,7 +17,7 @@ import { outgoingWork } from "./usage.ts";
 
 /** A listed caller's card also has the `allow_only` skills. */
 export function cardOf(identity: Identity, origin: string, listed: boolean): AgentCard {
-  const { cards, config, profile, updatedAt, capability } = identity.settings.get();
+  const { cards, config, profile, updatedAt, seal, capability } = identity.settings.get();
   return cards.ensure(`${listed} ${origin}`, () => {
     const { history, signer } = identity.self.get();
     const capabilities = config.inbound.public_capabilities
@@ -37,6 +37,7 @@ export function cardOf(identity: Identity, origin: string, listed: boolean): Age
         takesText,
         needsToken,
         updatedAt,
+        seal,
       },
       signer,
     );

@@ -4,6 +4,7 @@ import { and, like, sql } from "drizzle-orm";
 import { createSigner } from "../../src/protocol/crypto.ts";
 import { extendsHistory, type KeyHistory, verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
+import { checkSealKeyStands } from "../../src/protocol/seal-key.ts";
 import { SECOND_MS } from "../../src/protocol/time.ts";
 import { backoffMs, type Settle } from "../runtime/outbox.ts";
 import { changeSettings } from "./configure.ts";
@@ -13,6 +14,7 @@ import { deliverAfresh } from "./listen/deliver.ts";
 import { askAsPeer } from "./payments/ledgers.ts";
 import { ledgers } from "./payments/schema.ts";
 import { peers } from "./schema.ts";
+import { publishSealKey } from "./sealing.ts";
 import { recheckWatchers } from "./tasks/watchers.ts";
 
 /** Time for the operator to sign the head and send it back, while nothing is added to the chain. */
@@ -79,17 +81,20 @@ export const rotationHandlers = {
     return { keys: self.get().history.encoded, chain: chain.head() };
   },
 
-  "keys.rotate": (identity, { keys, signing_key: signingKey }) => {
+  "keys.rotate": (identity, { keys, signing_key: signingKey, seal }) => {
     const { store, env, self, chain } = identity;
     store.resume();
     const history = verifyKeyHistory(keys);
     checkRotation(identity, history, signingKey);
+    const ownerChanges = history.current.owner_key !== self.get().history.current.owner_key;
+    if (seal) checkSealKeyStands(seal, history);
     saveKeys(store, env, history, { signingKey, contentKey: self.get().contentKey });
     self.invalidate();
     const { id, seq, signing_key, owner_key } = history.current;
     chain.append("anet.identity.rotated", { event: id, key_seq: seq, signing_key, owner_key });
     // The card is signed anew, and dated later than the one that directories have.
     changeSettings(identity, {});
+    if (seal || ownerChanges) publishSealKey(identity, seal);
     // This closes the sockets of listeners that signed with a retired owner key.
     deliverAfresh(identity);
     recheckWatchers(identity);

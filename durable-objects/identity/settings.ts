@@ -10,6 +10,7 @@ import {
 } from "../../src/protocol/config.ts";
 import { type ArgsCheck, compileInputSchema } from "../../src/protocol/input-schema.ts";
 import { isLocalService } from "../../src/protocol/local-service.ts";
+import type { SealKey } from "../../src/protocol/seal-key.ts";
 import type { Store } from "../runtime/store.ts";
 import type { Vault } from "../runtime/vault.ts";
 
@@ -23,6 +24,7 @@ export interface StoredSettings {
   /** Each service token, by the path of the file that it came from. */
   tokens: Record<string, string>;
   updatedAt: number;
+  seal?: SealKey;
 }
 
 export interface ServedCapability extends Capability {
@@ -43,9 +45,9 @@ export interface Settings extends StoredSettings, Door {
 export function saveSettings(
   store: Store,
   vault: Vault,
-  { config, profile, tokens, updatedAt }: StoredSettings,
+  { config, profile, tokens, updatedAt, seal }: StoredSettings,
 ): void {
-  store.write(SETTINGS, vault.sealText(SETTINGS, { config, profile, tokens, updatedAt }));
+  store.write(SETTINGS, vault.sealText(SETTINGS, { config, profile, tokens, updatedAt, seal }));
 }
 
 const pausedIds = (store: Store): string[] => store.read<string[]>(PAUSED) ?? [];

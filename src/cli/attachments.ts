@@ -2,11 +2,13 @@
 import { basename } from "node:path";
 import { Option } from "commander";
 import { getMimeType } from "hono/utils/mime";
-import { type Transfer, uploadPart } from "../client/files.ts";
+import type { Transfer } from "../client/files.ts";
+import { attach, uploadAttached } from "../client/seal/attachments.ts";
 import type { Part } from "../protocol/a2a.ts";
 import { KIB, MIB } from "../protocol/bytes.ts";
 import { MAX_FILE_BYTES, safeFileName } from "../protocol/files.ts";
 import { readBytes } from "./files.ts";
+import { sealMemoryInUse } from "./seal-home.ts";
 import type { IdentitySession } from "./session.ts";
 
 /** A smaller file is over before its progress could be read. */
@@ -57,11 +59,7 @@ export async function fileParts(
   const parts: Part[] = [];
   for (const { name, bytes } of files) {
     const mediaType = getMimeType(name);
-    parts.push(
-      await withProgress("Sending", name, (onProgress) =>
-        uploadPart(me, bytes, { name, mediaType, onProgress }),
-      ),
-    );
+    parts.push(attach({ bytes, name, mediaType, during: (upload) => withProgress("Sending", name, upload) }));
   }
-  return parts;
+  return sealMemoryInUse(me.aid) ? parts : uploadAttached(me, parts);
 }

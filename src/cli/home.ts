@@ -3,6 +3,7 @@
 //   ids/NAME/                 identity.json and owner.key
 //   admin-keys/PUBLIC.key     an admin key for each node, under the public half that its /healthz names
 //   tokens/AID/CLIENT.token   the agent token that `mcp install` gave an assistant
+//   seal/AID/                 sealing secrets, pins, and the tasks known to be sealed
 //   local/                    the node that `up` runs
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from "node:fs";
 import { homedir } from "node:os";

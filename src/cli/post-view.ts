@@ -33,7 +33,13 @@ export async function sendPost(
     throw error;
   });
   const outcome = outcomeOf(task);
-  const sent = { id: task.id, to: noted(task, "peer_aid"), outcome, reason: noted(task, "reason") };
+  const sent = {
+    id: task.id,
+    to: noted(task, "peer_aid"),
+    outcome,
+    reason: noted(task, "reason"),
+    seal: noted(task, "seal"),
+  };
   print(sent, () => `${task.id} ${SENTENCES[outcome]}.`);
   if (outcome === "queued") hint(`Follow it with: ${me.command(`task get ${task.id}`)}`);
   if (outcome === "refused" || outcome === "failed") {

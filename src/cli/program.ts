@@ -28,6 +28,7 @@ import { notifyCommands } from "./commands/notify.ts";
 import { paymentCommands } from "./commands/payments.ts";
 import { peerCommands } from "./commands/peers.ts";
 import { retentionCommands } from "./commands/retention.ts";
+import { sealCommands } from "./commands/seal.ts";
 import { sessionCommands } from "./commands/sessions.ts";
 import { followCommands, reviewCommands } from "./commands/social.ts";
 import { subnetCommands } from "./commands/subnets.ts";
@@ -51,7 +52,7 @@ const AREAS: Record<string, ((program: Command) => void)[]> = {
   Money: [creditCommands, paymentCommands, walletCommands, transferCommands],
   Market: [jobCommands, invokeCommands, subnetCommands, followCommands],
   Evidence: [auditCommands, verifyCommands],
-  Agents: [mcpCommands, listenCommands],
+  Agents: [mcpCommands, listenCommands, sealCommands],
   Negotiation: [anpCommands],
 };
 

@@ -8,6 +8,7 @@ import {
   nodeClient,
 } from "../client/client.ts";
 import { asAdmin, asOperator, bearer, type Credentials } from "../client/credentials.ts";
+import { sealing } from "../client/seal/client.ts";
 import type { OperationName } from "../operations/index.ts";
 import { createSigner } from "../protocol/crypto.ts";
 import { AID_PATTERN, aidOfToken } from "../protocol/ids.ts";
@@ -26,6 +27,7 @@ import {
   readSettings,
 } from "./home.ts";
 import { adviceWhenDown, chooseNode, healthOf } from "./nodes.ts";
+import { sealMemoryInUse } from "./seal-home.ts";
 
 interface Session {
   /** The node's origin. */
@@ -42,6 +44,8 @@ export interface IdentitySession extends Session, IdentityClient {
   /** For what is no operation, such as a socket: the proof, and the next step after each refusal. */
   credentials: Credentials;
   advice: Advice;
+  /** The client that neither seals nor opens. */
+  plain: IdentityClient;
   /** A command line to suggest, which acts as this identity too. */
   command(rest: string): string;
 }
@@ -133,13 +137,15 @@ export function asIdentity(asked = globals.id): IdentitySession {
   const { ownerKey, credentials, confirm, advice } = identityProof(aid, name, token);
   const flags = `${asked ? ` --id ${name ?? aid}` : ""}${globals.node ? ` --node ${node}` : ""}`;
   const command = (rest: string) => `postern${flags} ${rest}`;
-  const client = advised(identityClient(node, aid, credentials), {
+  const plain = advised(identityClient(node, aid, credentials), {
     unavailable: adviceWhenDown(node),
     task_not_found: `List the tasks with: ${command("task list")}`,
     ...advice,
   });
   const role = token && !keyFromEnvironment() ? "agent" : "operator";
-  return { aid, role, node, ownerKey, credentials, advice, confirm, command, ...client };
+  // Asked before each operation, because a listener outlives a `seal enable`.
+  const run: IdentityClient["run"] = (...call) => sealing(plain, aid, sealMemoryInUse(aid)).run(...call);
+  return { aid, role, node, ownerKey, credentials, advice, confirm, command, plain, run };
 }
 
 export async function asNodeAdmin(node = chooseNode()): Promise<AdminSession> {

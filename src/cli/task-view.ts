@@ -92,6 +92,7 @@ export function describeTask(task: Task): string[] {
       payment: paymentOf(task),
       delivery: noted(task, "delivery") === "delivered" ? undefined : noted(task, "delivery"),
       "last error": noted(task, "delivery_error"),
+      seal: noted(task, "seal"),
       receipt: noted(task, "receipt_verified"),
     }),
     ...describeMessages(messages),
@@ -107,6 +108,10 @@ export function judge(me: IdentitySession, task: Task): void {
   if (trouble && !isTerminal(state)) hint(oneLine(`The last message has not been delivered. ${trouble}`));
   const next = noted(task, "next_attempt");
   if (next) hint(`Its invocation went on with another agent: ${me.command(`task wait ${shellWord(next)}`)}`);
+  if (noted(task, "seal") === "unverified") {
+    hint(oneLine(`postern: The task's seal does not hold. ${noted(task, "seal_problems")}`));
+    process.exitCode = 1;
+  }
   if (noted(task, "held")) hint("The task waits for the other side to let it in.");
   if (!isSettled(state)) hint(`The task is ${state}. Follow it with: ${me.command(`task wait ${id}`)}`);
   else if (quoteOf(task) && noted(task, "role") === "requester") hint(adviceOnQuote(me, task));

@@ -14,6 +14,7 @@ import {
 import { Refusal } from "../protocol/refusal.ts";
 import { isLoopback, urlProblem } from "../protocol/url-guard.ts";
 import type { IdentityClient } from "./client.ts";
+import { plainFile } from "./seal/cipher.ts";
 import { answerOf, noAnswer, refusalIn } from "./transport.ts";
 
 const PIECE_BYTES = 256 * KIB;
@@ -106,7 +107,7 @@ async function bestLink(url: string, digest: string | undefined, { me, node, sig
   return { url, sha256: digest };
 }
 
-/** The bytes of a file part, linked or inline, once they match the size and SHA-256 that it states. */
+/** The bytes of a file part, linked or inline, once they match the size and SHA-256 that it states, and opened if sealed. */
 export async function fetchPart(part: Part, options: FetchOptions = {}): Promise<Uint8Array> {
   const claims = claimsOf(part);
   if (!claims) throw fileMismatch();
@@ -115,5 +116,5 @@ export async function fetchPart(part: Part, options: FetchOptions = {}): Promise
   const link = part.url === undefined ? undefined : await bestLink(part.url, claims.sha256, options);
   const bytes = link ? await download(link.url, claims.size, options) : toBytes(part.raw ?? "", "base64");
   checkClaims({ ...claims, ...link }, bytes.length, sha256(bytes));
-  return bytes;
+  return plainFile(part, bytes);
 }

@@ -24,5 +24,8 @@ export { anonymous, asAdmin, asOperator, barePeer, bearer, type Credentials } fr
 export { type FetchOptions, type FileSource, fetchPart, uploadPart } from "./files.ts";
 export { type NewIdentity, newIdentity } from "./identities.ts";
 export { rotateKeys } from "./rotation.ts";
+export { attach } from "./seal/attachments.ts";
+export { sealing } from "./seal/client.ts";
+export type { SealMemory } from "./seal/keyring.ts";
 export { followSession } from "./sessions.ts";
 export { type PeerVerdict, verifyPeer } from "./witness.ts";

@@ -5,6 +5,7 @@ import { identifier, jsonObject, type Message, type Task, taskStatus } from "../
 import { isVendorPeer } from "../protocol/anp/negotiation.ts";
 import { HOP_RECEIPT, hopReceiptOf, NEXT_ATTEMPT } from "../protocol/invocation.ts";
 import type { JsonObject } from "../protocol/json.ts";
+import { isSealed, SEAL, SEALED_TEXT } from "../protocol/sealed.ts";
 import { isSettled, isTerminal, stateOf } from "../protocol/task-state.ts";
 import type { Pieces } from "./tool.ts";
 
@@ -37,16 +38,24 @@ type ShownTask = z.output<typeof shownTask>;
 const PROOFS = ["anet.receipt", "anet.salts", HOP_RECEIPT];
 
 /** The metadata that stays with every piece of a task that is cut. Each value is short. */
-const ESSENTIALS = ["role", "state_seq", "effect_status", "reason", "receipt_verified"].map(
+const ESSENTIALS = ["role", "state_seq", "effect_status", "reason", "receipt_verified", "seal"].map(
   (key) => `anet.${key}`,
 );
 
 const keeping = (metadata: JsonObject = {}, keep: (key: string) => boolean): JsonObject =>
   Object.fromEntries(Object.entries(metadata).filter(([key]) => keep(key)));
 
+/** Ciphertext would only fill the model's context. */
+const withoutEnvelopes = <Holder extends Pick<Message, "parts">>(holder: Holder): Holder =>
+  isSealed(holder) ? { ...holder, parts: [{ text: SEALED_TEXT }] } : holder;
+
 function adviceOn(task: Task): string | undefined {
   const state = stateOf(task);
   const metadata = task.metadata ?? {};
+  if (metadata[SEAL] === "unverified")
+    return "Its seal does not hold: see anet.seal_problems. Tell the user, and do not act on it.";
+  if ([task.status.message ?? [], task.history ?? [], task.artifacts ?? []].flat().some(isSealed))
+    return "It is sealed. Only `postern mcp` on the machine with the sealing key can read or answer it.";
   if (metadata["anet.kind"])
     return metadata["anet.kind"] === "session"
       ? "Follow it with read_session."
@@ -74,7 +83,7 @@ export function showTask(task: Task, withOwnMessages = false): ShownTask {
   const { id, contextId, metadata, status, artifacts, history = [] } = task;
   const ownRole = metadata?.["anet.role"] === "provider" ? "ROLE_AGENT" : "ROLE_USER";
   const isShown = ({ role }: Message) => withOwnMessages || role !== ownRole;
-  const brief = ({ taskId: _task, contextId: _context, ...message }: Message) => message;
+  const brief = ({ taskId: _task, contextId: _context, ...message }: Message) => withoutEnvelopes(message);
   const { message } = status;
   const isStatusMessage = ({ messageId, role }: Message) =>
     messageId === message?.messageId && role === message.role;
@@ -91,7 +100,7 @@ export function showTask(task: Task, withOwnMessages = false): ShownTask {
       ...(hop && { "anet.invocation": hop }),
     },
     status: { ...status, message: statusIsShown ? brief(message) : undefined },
-    artifacts,
+    artifacts: artifacts?.map(withoutEnvelopes),
     history: earlier.length > 0 ? earlier.map(brief) : undefined,
   };
 }

@@ -23,6 +23,7 @@ import { messagingOperations } from "./messaging.ts";
 import { paymentOperations } from "./payments.ts";
 import { proofOperations } from "./proofs.ts";
 import { rotationOperations } from "./rotation.ts";
+import { sealOperations } from "./sealing.ts";
 import { socialOperations } from "./social.ts";
 import { membershipOperations, subnetOperations } from "./subnets.ts";
 import { taskOperations } from "./tasks.ts";
@@ -55,6 +56,7 @@ export const operations = {
     ...auditOperations,
     ...proofOperations,
     ...rotationOperations,
+    ...sealOperations,
     ...taskOperations,
     ...approvalOperations,
     ...arrivalOperations,

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { treeHead } from "../protocol/key-history.ts";
+import { sealKey } from "../protocol/seal-key.ts";
 import { aid, nothing, operation } from "./declare.ts";
 import { founding } from "./hub.ts";
 
@@ -15,6 +16,7 @@ export const rotationOperations = {
     input: z.strictObject({
       keys: z.string().describe("The key history with one more event, which names the chain's present head"),
       signing_key: founding.shape.signing_key,
+      seal: sealKey.optional().describe("A new owner key withdraws the sealing key, unless it signs it here"),
     }),
     output: z.object({
       aid,

@@ -8,6 +8,7 @@ import { agentUrl } from "./ids.ts";
 import { canonicalJson, isObject, type JsonObject } from "./json.ts";
 import { type KeyHistory, verifyKeyHistory } from "./key-history.ts";
 import { notVerified } from "./refusal.ts";
+import type { SealKey } from "./seal-key.ts";
 import { validate } from "./validate.ts";
 import { tariffOf, type Wallet, wallet } from "./wallet.ts";
 import { X402_EXTENSIONS } from "./x402.ts";
@@ -56,6 +57,8 @@ const identityParams = z.object({
   aid: z.string(),
   keys: z.string(),
   updated_at: z.int(),
+  /** Unchecked: only the owner key vouches for it, and whoever seals to it checks that. */
+  seal: z.unknown().optional(),
   tags: z.array(z.string()).default([]),
   skills: z
     .array(z.object({ id: z.string(), price: z.int().min(0), input_schema: z.string().optional() }))
@@ -76,6 +79,7 @@ export interface CardFacts {
   /** Nothing on the card is for an anonymous caller, or the card is a listed caller's. */
   needsToken: boolean;
   updatedAt: number;
+  seal?: SealKey;
 }
 
 /** A2A signs a card without its default values, so an empty one is never written. */
@@ -123,6 +127,7 @@ function unsignedCard(facts: CardFacts): JsonObject {
     aid: history.aid,
     keys: history.encoded,
     updated_at: updatedAt,
+    seal: facts.seal,
     tags: profile.tags,
     wallet: facts.wallet && { ...facts.wallet, floor: facts.wallet.floor || undefined },
     // A schema goes as text, because dropping its empty values would change its meaning.

@@ -10,7 +10,7 @@ import {
 } from "node:crypto";
 import { Point } from "@noble/ed25519";
 import { BoundedMap } from "./bounded-map.ts";
-import { concat, toBytes, toText } from "./bytes.ts";
+import { toBytes, toText } from "./bytes.ts";
 import { Refusal } from "./refusal.ts";
 
 /** SHA-256 in hex. */
@@ -46,17 +46,28 @@ export interface Signer {
   sign(message: string): string;
 }
 
-const PKCS8_ED25519_PREFIX = toBytes("302e020100300506032b657004220420", "hex");
+const PKCS8_PREFIX = {
+  ed25519: "302e020100300506032b657004220420",
+  x25519: "302e020100300506032b656e04220420",
+};
+
+function importPrivateKey(curve: keyof typeof PKCS8_PREFIX, seed: Uint8Array): KeyObject {
+  const key = PKCS8_PREFIX[curve] + toText(seed, "hex");
+  return createPrivateKey({ key, encoding: "hex", format: "der", type: "pkcs8" });
+}
+
+const publicKeyOf = (key: KeyObject): string => String(createPublicKey(key).export({ format: "jwk" }).x);
+
+export const x25519PublicKey = (seed: Uint8Array): string => publicKeyOf(importPrivateKey("x25519", seed));
 
 /** `privateKey` is a 32-byte Ed25519 seed in base64url. */
 export function createSigner(privateKey: string): Signer {
   const seed = toBytes(privateKey, "base64url");
   if (seed.length !== 32)
     throw new Refusal("bad_request", "A private key is 32 bytes, as 43 characters of base64url.");
-  const der = concat([PKCS8_ED25519_PREFIX, seed]);
-  const key = createPrivateKey({ key: toText(der, "hex"), encoding: "hex", format: "der", type: "pkcs8" });
+  const key = importPrivateKey("ed25519", seed);
   return {
-    publicKey: String(createPublicKey(key).export({ format: "jwk" }).x),
+    publicKey: publicKeyOf(key),
     sign: (message) => toText(sign(null, toBytes(message), key), "base64url"),
   };
 }

@@ -55,6 +55,8 @@ export interface ListenEvent {
   context_id?: string;
   /** What a handler last asked the node to keep with the thread. */
   memo?: string;
+  /** Set by the listener, never the node: `from` sealed and signed this message. */
+  sealed?: true;
 }
 
 /** A capability call. It names no URL and holds no service token: the listener has its own of both. */

@@ -7,6 +7,7 @@ import { canonicalJson } from "./json.ts";
 import { checkKeyCovers, hexDigest, type KeyHistory, longerHistory, treeHead } from "./key-history.ts";
 import { POST } from "./post.ts";
 import { notVerified } from "./refusal.ts";
+import { SEAL } from "./sealed.ts";
 import { statementKind, type Verified } from "./statement.ts";
 import { STATES, stateOf } from "./task-state.ts";
 import { metered } from "./wallet.ts";
@@ -102,6 +103,12 @@ export function verifyTask(task: Task, known?: KeyHistory): VerifiedReceipt & { 
   const saysCharged = metadata[X402.status] === "payment-completed";
   if (saysCharged !== Boolean(charge) || charge !== (claims.payment?.charged ? claims.payment.id : undefined))
     throw notVerified("The task's payment is not the one in its receipt.");
+  if (metadata[SEAL] !== undefined) {
+    throw notVerified(
+      "The receipt covers this task as the nodes hold it, not as it was opened here. " +
+        "Get that form with: POSTERN_SEAL=off postern task get TASK",
+    );
+  }
   const shown = task.artifacts?.length || task.history?.length;
   if (metadata["anet.salts"] === undefined && !shown) return { ...verified, covered: [] };
   const taskSalts = salts.safeParse(metadata["anet.salts"]).data;

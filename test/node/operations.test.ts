@@ -138,7 +138,7 @@ test("a stranger who tries every operation writes no row", async () => {
 test("nothing that widens trust is open to an agent", () => {
   // With `token.rotate` an agent trades its own token for one of the same authority.
   const widening =
-    /^(config\.apply|inbound\.(policy|approve)|peers\.(set|remove)|payments\.(set|pay)|payees\.add|invoke\.pay|wallet\.set|transfer\.ack|anp\.(enable|release|accept)|token\.(?!rotate)|guests\.)/;
+    /^(config\.apply|inbound\.(policy|approve)|peers\.(set|remove)|payments\.(set|pay)|payees\.add|invoke\.pay|wallet\.set|transfer\.ack|seal\.|anp\.(enable|release|accept)|token\.(?!rotate)|guests\.)/;
   const roles = offered.filter(([name]) => widening.test(name)).map(([, { role }]) => role);
   expect(new Set(roles)).toEqual(new Set(["operator"]));
 });

@@ -4,6 +4,7 @@ import { conversationOf } from "../../../src/protocol/conversation.ts";
 import type { EventType } from "../../../src/protocol/listen.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { partsOf } from "../../../src/protocol/reply.ts";
+import { isSealedPart } from "../../../src/protocol/sealed.ts";
 import type { Identity } from "../context.ts";
 import { announce, type EventSource, OPERATOR } from "../listen/deliver.ts";
 import { replyByHand } from "../provider/replies.ts";
@@ -79,8 +80,9 @@ export const sessionEvents: EventSource = {
       ...(reply.artifacts ?? []).flatMap(({ parts }) => parts),
     ]);
     const task = ownTask(identity, { id: thread });
+    const line = reply.parts?.some(isSealedPart) ? { parts: reply.parts } : { text };
     try {
-      if (text) (task.role === "provider" ? replyByHand : continueTask)(identity, task, { text });
+      if (text) (task.role === "provider" ? replyByHand : continueTask)(identity, task, line);
     } catch (error) {
       // The session is over, or full.
       if (!(error instanceof Refusal)) throw error;

@@ -10,6 +10,7 @@ import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
 import { offerToListeners } from "../listen/task-messages.ts";
+import { isSealedTask } from "../sealing.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
@@ -21,9 +22,10 @@ import { addWebhookReply } from "./replies.ts";
 import { spendReply } from "./reply-caps.ts";
 
 /** Judged by the peer's list as it is now, so that withdrawing trust takes effect in mid-task. */
-function responderFor({ settings, peers }: Identity, task: StoredTask): AutoReply | undefined {
+function responderFor(identity: Identity, task: StoredTask): AutoReply | undefined {
+  const { settings, peers } = identity;
   const responder = settings.get().config.auto_reply;
-  if (!responder) return undefined;
+  if (!responder || isSealedTask(identity, task)) return undefined;
   const { list } = peers.get(task.peer);
   const trust = task.trust === "local" ? task.trust : TRUST_OF_STANDING[list ?? "stranger"];
   return list !== "deny" && isInAudience(responder.serves, trust) ? responder : undefined;

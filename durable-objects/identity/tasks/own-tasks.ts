@@ -13,6 +13,7 @@ import { cancelTask } from "../provider/cancel.ts";
 import { replyByHand } from "../provider/replies.ts";
 import { continueTask, forceCancel, requestCancel } from "../requester/delegate.ts";
 import { tasks } from "../schema.ts";
+import { checkStaysSealed } from "../sealing.ts";
 import { inContext } from "./filters.ts";
 import { isRepeat } from "./repeats.ts";
 import type { StoredTask } from "./task-table.ts";
@@ -84,6 +85,7 @@ export const ownTaskHandlers = {
 
   "task.message": (identity, { id, role, message_id, history, ...reply }, call) => {
     const task = ownTask(identity, { id, role });
+    checkStaysSealed(identity, task, reply);
     const author = task.role === "provider" ? "ROLE_AGENT" : "ROLE_USER";
     const parts = reachableFrom(identity, task.notes.url, partsOf(reply));
     const repeated = message_id && isRepeat(identity, task, { messageId: message_id, role: author, parts });

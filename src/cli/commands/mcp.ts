@@ -9,6 +9,7 @@ import { identityNamed, identityWithAid } from "../home.ts";
 import { ASSISTANTS, type AssistantName } from "../mcp/assistants.ts";
 import { chooseNode } from "../nodes.ts";
 import { hint } from "../output.ts";
+import { sealMemoryInUse } from "../seal-home.ts";
 
 /** The MCP library is larger than the rest of the CLI, so it has a bundle that no other command parses. */
 async function loadServer(): Promise<typeof import("../../mcp/stdio.ts")> {
@@ -31,7 +32,9 @@ async function serve({ tokenFile }: { tokenFile?: string }): Promise<void> {
   const node = () => chooseNode(identityWithAid(aid)?.node);
   // With no node to name, fail now rather than at each call.
   node();
-  (await loadServer()).serve({ aid, token, node }, ({ message }) => hint(`postern mcp: ${message}`));
+  (await loadServer()).serve({ aid, token, node, sealMemory: () => sealMemoryInUse(aid) }, ({ message }) =>
+    hint(`postern mcp: ${message}`),
+  );
 }
 
 export function mcpCommands(program: Command): void {

@@ -2,12 +2,13 @@ import type { Command } from "commander";
 import { MAX_PAGE } from "../../operations/messaging.ts";
 import { credits } from "../../protocol/authorization.ts";
 import { MAX_FEE, MAX_TTL_HOURS } from "../../protocol/post.ts";
+import { SEAL } from "../../protocol/sealed.ts";
 import { stateOf } from "../../protocol/task-state.ts";
 import { isoTime } from "../../protocol/time.ts";
 import { AGENT_HELP, fullName, recipientOf } from "../agents.ts";
 import { pastTime, SINCE_HELP, UsageError, wholeNumber } from "../arguments.ts";
 import { fileOption, fileParts } from "../attachments.ts";
-import { fields, print, quoted } from "../output.ts";
+import { fields, hint, print, quoted } from "../output.ts";
 import { limitOption, newest } from "../pages.ts";
 import { messageIdOption, noticeTable, sendPost } from "../post-view.ts";
 import { asIdentity } from "../session.ts";
@@ -45,7 +46,10 @@ async function send(agent: string, options: SendOptions): Promise<void> {
     content_url: contentUrl,
     content_hash: contentHash,
   };
-  await sendPost(me, options, (message_id) => me.run("notify.send", { ...notification, message_id }));
+  const sent = await sendPost(me, options, (message_id) =>
+    me.run("notify.send", { ...notification, message_id }),
+  );
+  if (sent.metadata?.[SEAL]) hint("Its content is sealed. Its summary is not: both nodes can read that.");
 }
 
 async function list({ sinceMs, limit, ...given }: { since?: string; sinceMs?: number; limit: number }) {

@@ -10,6 +10,7 @@ import { createPrivate } from "../files.ts";
 import { asStored, identityWithAid, nextOwnerKeyPath, ownerKeyPath, readKey } from "../home.ts";
 import { counted, fields, hint, print } from "../output.ts";
 import { advise, asIdentity, type IdentitySession } from "../session.ts";
+import { pairToCarryOver } from "./seal.ts";
 
 /** Whether an interrupted `--owner` got as far as the node, so that only the home is behind. */
 async function nodeHasKey(me: IdentitySession, path: string): Promise<boolean> {
@@ -41,13 +42,17 @@ async function rotate({ owner }: { owner?: boolean }): Promise<void> {
       "Its AID, receipts and evidence stay valid. This cannot be undone.",
   );
 
+  const sealPair = owner ? await pairToCarryOver(me) : undefined;
   const keptAs = owner ? name : undefined;
   // On disk before the node hears of it, so that no interruption can lose the identity.
   if (keptAs) createPrivate(nextOwnerKeyPath(keptAs), asStored(randomSecret()));
   const again = `Run it again: ${me.command(`id rotate${owner ? " --owner" : ""}`)}`;
-  const rotated = await rotateKeys(me, me.ownerKey, keptAs && readKey(nextOwnerKeyPath(keptAs))).catch(
-    advise({ conflict: again }),
-  );
+  const rotated = await rotateKeys(
+    me,
+    me.ownerKey,
+    keptAs && readKey(nextOwnerKeyPath(keptAs)),
+    sealPair,
+  ).catch(advise({ conflict: again }));
   if (keptAs) adoptOwnerKey(keptAs);
   print(rotated, ({ signing_key, owner_key, peers }) => [
     `Rotated. The node is telling ${counted(peers, "known peer")}.`,

@@ -9,6 +9,7 @@ import { chat } from "../chat.ts";
 import { hint, print } from "../output.ts";
 import { limitOption, newest } from "../pages.ts";
 import { messageIdOption, noticeTable, sendPost } from "../post-view.ts";
+import { sealMemoryInUse } from "../seal-home.ts";
 import { asIdentity } from "../session.ts";
 import { noted } from "../task-view.ts";
 
@@ -26,6 +27,7 @@ async function invite(agent: string, options: InviteOptions): Promise<void> {
   const task = await sendPost(me, options, (message_id) =>
     me.run("session.invite", { ...invitation, message_id }),
   );
+  if (sealMemoryInUse(me.aid)) hint("An invitation is never sealed; only the lines of a session can be.");
   if (outcomeOf(task) === "held")
     hint(`Wait for it, and talk, with: ${me.command(`session chat ${task.id}`)}`);
 }

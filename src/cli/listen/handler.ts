@@ -33,13 +33,18 @@ export interface Handlers {
   wake?: Handler;
   reply?: Handler;
   timeoutMs: number;
+  /** Stands between the node and the handlers, which it reaches through `handle`. */
+  around?(event: ListenEvent, run: Run, handle: Handle): ReturnType<Handle>;
 }
+
+/** Gives the verdict to acknowledge the event with, or `retry` to have it sent again later. */
+export type Handle = (event: ListenEvent, run: Run) => Promise<Verdict | "retry">;
 
 const MAX_FAILURES = 3;
 const MAX_PAUSE_MS = 5 * SECOND_MS;
 
 /** The node would close the socket over what it cannot read, and one event must not stop the rest. */
-function sendable(update: Update): Update {
+export function sendable<Said extends Update>(update: Said): Said {
   if (readListenerFrame(JSON.stringify({ type: "progress", id: 0, ...update }))) return update;
   throw new HandlerError("bad_reply", "The reply is too large or too deep, or its text is not well formed.");
 }
@@ -66,8 +71,12 @@ async function runWhenUp(handler: Handler, event: ListenEvent, run: Run, timeout
   }
 }
 
-/** The verdict to acknowledge the event with, or `retry` to have it sent again later. */
-export async function handleEvent(
+export function handleEvent(handlers: Handlers, event: ListenEvent, run: Run): ReturnType<Handle> {
+  const handle: Handle = (...given) => runHandlers(handlers, ...given);
+  return handlers.around ? handlers.around(event, run, handle) : handle(event, run);
+}
+
+async function runHandlers(
   { wake, reply, timeoutMs }: Handlers,
   event: ListenEvent,
   run: Run,

@@ -3,10 +3,12 @@ import type { Audience } from "../../protocol/config.ts";
 import { fullName } from "../agents.ts";
 import { UsageError } from "../arguments.ts";
 import { counted, hint, shellWord } from "../output.ts";
+import { sealMemoryInUse } from "../seal-home.ts";
 import { advise, asIdentity } from "../session.ts";
 import type { Handler } from "./handler.ts";
 import { Listener } from "./listener.ts";
 import { replyByCommand, replyByHttp, wakeByCommand, wakeByHttp, wakeByLog } from "./runtimes.ts";
+import { sealedEvents } from "./sealed.ts";
 import { type LocalServices, readLocalServices } from "./serve.ts";
 
 export interface ListenFlags {
@@ -65,13 +67,21 @@ export async function listen(flags: ListenFlags): Promise<void> {
   const services: LocalServices = flags.serve ? readLocalServices(flags.serve) : new Map();
 
   const me = asIdentity();
+  const around = sealedEvents(me, () => sealMemoryInUse(me.aid), dedupe);
   const onReady = () =>
     hint([
       `Listening as ${fullName(me.aid)} at ${me.node}`,
       ...(takesEvents ? [`  handling ${WHOSE[from]}, ${counted(concurrency, "event")} at a time`] : []),
       ...(services.size > 0 ? [`  serving ${[...services.keys()].join(", ")}`] : []),
     ]);
-  const listener = new Listener({ handlers, from, concurrency, dedupe, services, onReady });
+  const listener = new Listener({
+    handlers: { ...handlers, around },
+    from,
+    concurrency,
+    dedupe,
+    services,
+    onReady,
+  });
   let signals = 0;
   // Commands have process groups of their own, so a signal's default action would leave them running.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])

@@ -1,0 +1,16 @@
+import * as z from "zod";
+import { sealKey } from "../protocol/seal-key.ts";
+import { nothing, operation } from "./declare.ts";
+
+export const sealOperations = {
+  "seal.publish": operation({
+    description: "Put a sealing key, signed by the owner key, on the identity's card.",
+    input: z.strictObject({ key: sealKey }),
+    output: nothing,
+  }),
+  "seal.withdraw": operation({
+    description: "Take the sealing key off the identity's card.",
+    input: nothing,
+    output: nothing,
+  }),
+};
