@@ -6,7 +6,16 @@ import { DAY_MS, HOUR_MS } from "../../src/protocol/time.ts";
 import { agentOf, expectBalance, expectBalancedBooks, grant } from "../payments/support.ts";
 import { PATIENTLY } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
-import { digestOf, factsOf, MIB, someBytes, startUpload, statusAt, storedBytes } from "./support.ts";
+import {
+  digestOf,
+  factsOf,
+  filesWhen,
+  MIB,
+  someBytes,
+  startUpload,
+  statusAt,
+  storedBytes,
+} from "./support.ts";
 
 const node = await TestNode.start({}, { entry: "scripts/bench/metered.worker.ts" });
 afterAll(() => node.stop());
@@ -105,7 +114,7 @@ test("rent is paid within the spending tiers, and only for time that is given", 
 });
 
 // This moves the node's clock, after which it takes no signature of today's; so it comes last.
-test("an abandoned upload goes in an hour, a file with its task or in 7 days, and a rented one later", async () => {
+test("an abandoned upload goes in an hour, a file with its task or in 7 days, and a rented or unread one later", async () => {
   const me = await node.identity("me", { content_retention: "1d" });
   const agent = await agentOf(node, me);
   await grant(node, me.aid, 1);
@@ -118,6 +127,15 @@ test("an abandoned upload goes in an hour, a file with its task or in 7 days, an
   const { id } = await me.run("task.delegate", { to: me.aid, parts: [onTask, rented] });
   await me.run("task.message", { id, role: "provider", state: "completed" });
   await me.run("task.wait", { id, role: "requester" });
+  const reader = await node.identity("reader");
+  const writer = await node.identity("writer");
+  await reader.run("peers.set", { aid: writer.aid, list: "allow" });
+  const mail = await writer.run("message.send", {
+    to: reader.aid,
+    parts: [await uploadPart(writer, someBytes())],
+  });
+  const [copy] = await filesWhen(reader, mail.id, "stored");
+  const readersAgent = await agentOf(node, reader);
   const announce = () => agent.run("blob.upload", { size: 25 * MIB, sha256: "0".repeat(64) });
   await announce();
   await expect(announce()).rejects.toThrow(/free 50 MiB/);
@@ -136,4 +154,14 @@ test("an abandoned upload goes in an hour, a file with its task or in 7 days, an
   }
   expect(await storedBytes(node, me)).toBe(0);
   expect(await announce()).toHaveProperty("upload_url");
+
+  const copyAfter = async (days: number) => {
+    await skip(reader, days * DAY_MS);
+    const undecided = `SELECT 1 FROM jobs WHERE kind = 'dropFile' AND attempts > 0`;
+    await expect.poll(() => node.sql(reader.aid, undecided), PATIENTLY).toEqual([]);
+    return statusAt(copy?.url);
+  };
+  expect([await copyAfter(0), await copyAfter(6)]).toEqual([200, 200]);
+  await readersAgent.run("inbox.ack", { ids: [mail.id] });
+  expect([await copyAfter(6), await copyAfter(2)]).toEqual([200, 404]);
 });

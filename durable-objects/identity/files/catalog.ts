@@ -1,6 +1,22 @@
 // Which files the identity has, how much room they take, and until when.
 import { timingSafeEqual } from "node:crypto";
-import { and, between, count, desc, eq, inArray, lt, ne, notExists, type SQL, sql } from "drizzle-orm";
+import {
+  and,
+  between,
+  count,
+  desc,
+  eq,
+  exists,
+  gt,
+  inArray,
+  lt,
+  max,
+  ne,
+  notExists,
+  or,
+  type SQL,
+  sql,
+} from "drizzle-orm";
 import type { StoredFileView } from "../../../src/operations/files.ts";
 import { toBytes } from "../../../src/protocol/bytes.ts";
 import { randomId, randomSecret, sha256 } from "../../../src/protocol/crypto.ts";
@@ -15,6 +31,7 @@ import {
 import { DAY_MS, isoTime } from "../../../src/protocol/time.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
+import { tasks } from "../schema.ts";
 import { fileChunks, files, fileUses } from "./schema.ts";
 
 export const FREE_MS = FREE_DAYS * DAY_MS;
@@ -40,10 +57,17 @@ const expiryLane = ({ id }: Pick<StoredFile, "id">): string => `file:${id}`;
 export const fingerprintOf = ({ self }: Identity, ...facts: string[]): string =>
   self.get().vault.tag("file", facts.join("\n")).slice(0, 32);
 
-/** A file past its time is gone, whether or not its alarm has rung yet. */
+const isAttached = ({ store }: Identity) =>
+  and(
+    eq(files.state, "stored"),
+    ne(files.pool, "calls"),
+    exists(store.db.select().from(fileUses).where(eq(fileUses.file, files.n))),
+  );
+
+/** A file past its time is gone, whether or not its alarm has rung yet. If a task names it, the alarm decides. */
 function select(identity: Identity, where: SQL | undefined, limit = -1): StoredFile[] {
   const { store, self } = identity;
-  const live = and(where, sql`${files.expiresAt} > ${store.now()}`);
+  const live = and(where, or(gt(files.expiresAt, store.now()), isAttached(identity)));
   const rows = store.db.select().from(files).where(live).orderBy(desc(files.n)).limit(limit).all();
   return rows.map(({ sealed, ...row }) => ({ ...row, ...self.get().vault.open<Details>(row.id, sealed) }));
 }
@@ -104,8 +128,13 @@ export function changeFile(identity: Identity, before: StoredFile, change: Parti
 }
 
 /** A file that comes again has its free days again. Undefined if its rent ends sooner and `pool` is full. */
-export function renewFile(identity: Identity, file: StoredFile, pool: Pool): StoredFile | undefined {
-  const expiresAt = identity.store.now() + FREE_MS;
+export function renewFile(
+  identity: Identity,
+  file: StoredFile,
+  pool: Pool,
+  from = identity.store.now(),
+): StoredFile | undefined {
+  const expiresAt = from + FREE_MS;
   if (file.expiresAt >= expiresAt) return file;
   const fits = file.pool === pool || hasRoom(identity, pool, file.size);
   return fits ? changeFile(identity, file, { pool, expiresAt }) : undefined;
@@ -127,11 +156,27 @@ export function deleteFile(identity: Identity, file: Pick<StoredFile, "n" | "id"
   outbox.clear(copyLane(file));
 }
 
+/** The free days start again while a task that names the file is open or unread, and once more when it is over. */
+function staysForTask(identity: Identity, id: string): boolean {
+  const { store } = identity;
+  const [file] = select(identity, and(eq(files.id, id), isAttached(identity)));
+  if (!file) return false;
+  const used = store.db
+    .select({ until: max(sql`coalesce(${tasks.keptSince}, ${store.now()})`) })
+    .from(fileUses)
+    .innerJoin(tasks, eq(tasks.n, fileUses.task))
+    .where(eq(fileUses.file, file.n))
+    .get();
+  const renewed = renewFile(identity, file, file.source ? "received" : "uploaded", Number(used?.until ?? 0));
+  return renewed !== undefined && renewed.expiresAt > store.now();
+}
+
 export const dropExpiredFile =
   (identity: Identity, { id }: IdentityJobs["dropFile"]): Settle =>
   () => {
     const file = identity.store.db.select().from(files).where(eq(files.id, id)).get();
-    if (file && file.expiresAt <= identity.store.now()) deleteFile(identity, file);
+    if (file && file.expiresAt <= identity.store.now() && !staysForTask(identity, id))
+      deleteFile(identity, file);
   };
 
 export function noteUse({ store }: Identity, task: { n: number }, file: StoredFile): void {
