@@ -69,7 +69,7 @@ test("a notification has its own type and time, and a stranger has a share of th
   );
 });
 
-test("a pull shows hosted content only if it has the promised hash", async () => {
+test("a pull shows hosted content only if it has the promised hash, and counts either way", async () => {
   const { sender, reader } = await pair(other, {}, 5);
   let hosted = "Changed since";
   const host = await startService((_, response) => response.end(hosted));
@@ -84,7 +84,7 @@ test("a pull shows hosted content only if it has the promised hash", async () =>
     });
     expect(host.received).toEqual([]);
     await expect(reader.run("notify.pull", { id })).rejects.toMatchObject({ code: "not_verified" });
-    await expect(reader.run("notify.ack", { id })).rejects.toMatchObject({ code: "conflict" });
+    expect((await reader.run("notify.list", {})).notifications).toMatchObject([{ id, pulled: true }]);
     hosted = "The report";
     expect((await reader.run("notify.pull", { id })).parts.at(-1)).toEqual({ text: "The report" });
     await reader.run("notify.ack", { id });

@@ -113,7 +113,13 @@ export const notifyHandlers = {
     if (post?.kind !== "notification" || !post.content_url) return pull(identity, id);
     const { content_url: url, content_hash: hash } = post;
     return async () => {
-      const text = await fetchHostedText(url, hash, callerReach(identity.env));
+      const text = await fetchHostedText(url, hash, callerReach(identity.env)).catch(async (error) => {
+        if (!(error instanceof Refusal)) throw error;
+        // The pull counts, or a sender could meet the minimum fee with one that nobody can earn.
+        await identity.store.commit(() => pull(identity, id));
+        const next = `Pull again later, or clear it and earn any fee with: postern notify ack ${id}`;
+        throw new Refusal(error.code, `${error.message} ${next}`);
+      });
       return identity.store.commit(() => pull(identity, id, [{ text }]));
     };
   },
