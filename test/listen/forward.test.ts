@@ -8,6 +8,7 @@ import express from "express";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { stateOf } from "../../src/client/index.ts";
 import { randomId } from "../../src/protocol/crypto.ts";
+import { startService } from "../support/service.ts";
 import { Bed, lastWords, outcomeOf, peerOf, until } from "./bed.ts";
 
 let bed: Bed;
@@ -136,3 +137,55 @@ test("a cancel is passed on to the server", async () => {
   await until(() => canceled.length);
   expect(canceled).toHaveLength(1);
 });
+
+test.each([true, false])(
+  "a server that speaks only 0.3 asks and answers (streaming: %s)",
+  async (streaming) => {
+    const card = {
+      name: "old",
+      protocolVersion: "0.3.0",
+      url: "http://127.0.0.1:1/rpc",
+      capabilities: { streaming },
+    };
+    const methods = new Set<string>();
+    let answered: string | undefined;
+    const server = await startService(({ body }, response) => {
+      const json = (value: object) =>
+        response.setHeader("content-type", "application/json").end(JSON.stringify(value));
+      if (!body)
+        return json({
+          ...card,
+          description: "",
+          version: "1",
+          skills: [],
+          defaultInputModes: [],
+          defaultOutputModes: [],
+        });
+      const { id, method, params } = JSON.parse(body);
+      const { taskId, parts } = params.message ?? {};
+      if (parts) answered = taskId === "t1" ? `${parts[0].kind}: ${parts[0].text}` : undefined;
+      const message = {
+        kind: "message",
+        messageId: `m-${answered}`,
+        role: "agent",
+        parts: [{ kind: "text", text: answered ?? "About what?" }],
+      };
+      const status = { state: answered ? "completed" : "input-required", message };
+      const result = { kind: "task", id: "t1", contextId: "c1", status };
+      methods.add(method);
+      if (method !== "message/stream") return json({ jsonrpc: "2.0", id, result });
+      const update = { kind: "status-update", taskId: "t1", contextId: "c1", status, final: true };
+      response.setHeader("content-type", "text/event-stream");
+      return response.end(`data: ${JSON.stringify({ jsonrpc: "2.0", id, result: update })}\n\n`);
+    });
+    onTestFinished(() => server.stop());
+    const provider = await bed.provider();
+    const peer = await peerOf(provider, "allow");
+    await provider.listen("--forward", new URL(server.url).origin);
+    const asked = await peer.ask("a story");
+    expect([stateOf(asked), lastWords(asked)]).toEqual(["input-required", "About what?"]);
+    const told = await peer.ask("a hill", { taskId: asked.id });
+    expect([stateOf(told), lastWords(told)]).toEqual(["completed", "text: a hill"]);
+    expect(methods).toContain(streaming ? "message/stream" : "message/send");
+  },
+);

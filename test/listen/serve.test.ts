@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { observedState, verifyTask } from "../../src/client/index.ts";
 import { MIB } from "../../src/protocol/bytes.ts";
+import { expectBalance, expectBalancedBooks, grant } from "../payments/support.ts";
 import { ROOT } from "../support/node.ts";
 import { serving, startService } from "../support/service.ts";
 import { Bed, outcomeOf, peerOf, until } from "./bed.ts";
@@ -115,6 +116,29 @@ test("a call whose listener vanishes is UNVERIFIED, and never runs again", async
   expect(outcomeOf(await provider.call({ hang: true }, "m1"))).toBe("failed UNVERIFIED connection_lost");
   expect(observedState(await provider.call())).toBe("ok");
   expect(service.received.map(({ body }) => body)).toEqual(['{"hang":true}', "{}"]);
+  await service.stop();
+});
+
+test("a priced call is charged only if the listener's service completes it", async () => {
+  const service = await startService(({ body }, response) => body === "{}" && response.end("ok"));
+  const provider = await providerOf(service.url, { token_file: tokenFile, price: 3 });
+  const buyer = await bed.node.identity("buyer", { payments: { auto_max: 3 } });
+  await buyer.run("payees.add", { aid: provider.aid });
+  await grant(bed.node, buyer.aid, 10);
+  const buy = async (args = {}) => {
+    const { id } = await buyer.run("task.delegate", { to: provider.aid, capability: "job", args });
+    return outcomeOf(await buyer.run("task.wait", { id, wait_ms: 50_000 }));
+  };
+  expect(await buy()).toBe("rejected UNAVAILABLE unavailable");
+  const listener = await provider.listen("--serve", provider.file);
+  expect(await buy()).toBe("completed OK");
+  const cutOff = buy({ hang: true });
+  await until(() => service.received.length === 2);
+  await listener.stop();
+  expect(await cutOff).toBe("failed UNVERIFIED connection_lost");
+  await expectBalance(bed.node, buyer.aid, 7);
+  await expectBalance(bed.node, provider.aid, 3);
+  await expectBalancedBooks(bed.node);
   await service.stop();
 });
 
