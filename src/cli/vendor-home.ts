@@ -1,8 +1,9 @@
 // What a vendor keeps in the home:
 //   anp/hosts/HASH/           key and agent.json, for each buyer host
-//   anp/sessions/ID/          session.json, the last log that verified, and any dispute with its log
-import { existsSync, readdirSync } from "node:fs";
+//   anp/sessions/ID/          session.json, what was sent, the last log that verified, and any dispute with its log
+import { appendFileSync, existsSync, readdirSync } from "node:fs";
 import * as z from "zod";
+import type { SentEvents } from "../client/anp/sent-events.ts";
 import { VendorAgent } from "../client/anp/vendor-agent.ts";
 import { sessionMemory, type VendorSession } from "../client/anp/vendor-session.ts";
 import { randomSecret, sha256 } from "../protocol/crypto.ts";
@@ -53,6 +54,15 @@ export const isVendorSession = (id: string): boolean => existsSync(sessionPath(i
 
 const readSession = (id: string) => readJson(sessionPath(id, "session.json"), storedSession);
 
+/** Only appended to, and read afresh, so a command that is killed or runs beside another is no replay. */
+function sentIn(id: string): SentEvents {
+  const path = sessionPath(id, "sent");
+  return {
+    add: (line) => appendFileSync(path, `${line}\n`, { mode: 0o600, flush: true }),
+    all: () => (existsSync(path) ? readText(path).split(/\r?\n/) : []),
+  };
+}
+
 export function saveNewSession(host: string, { memory, verified }: VendorSession): void {
   // A host chooses the id, and must not overwrite what is remembered of another session.
   if (!createPrivate(sessionPath(memory.id, "session.json"), asJson({ host, ...memory }))) {
@@ -86,7 +96,7 @@ export async function withSession<Value>(
   const disputed = existsSync(sessionPath(id, "disputed"))
     ? readText(sessionPath(id, "disputed"))
     : undefined;
-  const session = agentAt(host).session({ ...memory, disputed });
+  const session = agentAt(host).session({ ...memory, disputed }, sentIn(id));
   try {
     return await use(session);
   } finally {

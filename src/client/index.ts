@@ -17,6 +17,7 @@ export { stateOf } from "../protocol/task-state.ts";
 export { quoteOf } from "../protocol/x402.ts";
 export { Agent, fetchCard } from "./agent.ts";
 export { signAcceptance } from "./anp/buyer.ts";
+export type { SentEvents } from "./anp/sent-events.ts";
 export { VendorAgent } from "./anp/vendor-agent.ts";
 export { type SessionMemory, VendorSession } from "./anp/vendor-session.ts";
 export { health, type IdentityClient, identityClient, type NodeClient, nodeClient } from "./client.ts";

@@ -111,12 +111,27 @@ describe("the vendor's session", () => {
       logOf([...OPENING.map(unsigned), offered(1200), offered(1100)]),
       /removed/,
     ],
+    [
+      "an earlier offer logged again",
+      logOf([...OPENING, ...[1200, 1100, 1200].map((price) => offered(price))]),
+      /5 replays/,
+    ],
+    [
+      "another session's offer",
+      logOf([...OPENING, ...[1200, 1100, 1].map((price) => offered(price))]),
+      /5 replays/,
+    ],
     ["no log at all", {}, /protocol/],
   ])("is disputed for good after %s", async (_name, next, why) => {
     const session = await sessionBefore(next);
     await expect(session.send({ kind: "offer", payload: offerAt(1100) })).rejects.toThrow(why);
     expect(session.memory).toMatchObject({ ...headOf(GOOD.events), disputed: expect.stringMatching(why) });
     await expect(session.log()).rejects.toThrow(why);
+  });
+
+  it("may itself send the same offer twice", async () => {
+    const session = await sessionBefore(logOf([...OPENING, offered(1200), offered(1200)]));
+    expect((await session.send({ kind: "offer", payload: offerAt(1200) })).events).toHaveLength(4);
   });
 
   it("sends no offer that fails the schema", async () => {

@@ -12,6 +12,7 @@ import { createSigner, type Signer } from "../../protocol/crypto.ts";
 import { validate } from "../../protocol/validate.ts";
 import { anonymous } from "../credentials.ts";
 import { askHost } from "./host.ts";
+import type { SentEvents } from "./sent-events.ts";
 import { type SessionMemory, VendorSession } from "./vendor-session.ts";
 
 const registered = z.object({ agent_id: z.string().regex(/^[\w-]{1,128}$/), status: z.string() });
@@ -57,8 +58,8 @@ export class VendorAgent {
   }
 
   /** Goes on from what an earlier `VendorSession` remembered. */
-  session(memory: SessionMemory): VendorSession {
-    return new VendorSession(this, memory);
+  session(memory: SessionMemory, sent?: SentEvents): VendorSession {
+    return new VendorSession(this, memory, sent);
   }
 
   /** One signed request, whose answer nothing has checked. */

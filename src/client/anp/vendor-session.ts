@@ -13,6 +13,7 @@ import type { Signer } from "../../protocol/crypto.ts";
 import { canonicalJson, isObject, type JsonObject } from "../../protocol/json.ts";
 import { notVerified, Refusal } from "../../protocol/refusal.ts";
 import { validate } from "../../protocol/validate.ts";
+import { firstReplay, lineOf, type SentEvents, sentSince } from "./sent-events.ts";
 
 const MAX_FINDINGS_SHOWN = 5;
 
@@ -48,10 +49,13 @@ export class VendorSession {
   /** The document that caused the dispute. */
   refuted: unknown;
   readonly #agent: Agent;
+  #sent: SentEvents | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(agent: Agent, memory: SessionMemory) {
+  /** Without a lasting `sent`, replays are caught only from this object's first log on. */
+  constructor(agent: Agent, memory: SessionMemory, sent?: SentEvents) {
     this.#agent = agent;
+    this.#sent = sent;
     this.memory = validate(sessionMemory, memory);
   }
 
@@ -71,6 +75,7 @@ export class VendorSession {
         this.#agent.signer,
         validate(moveFormat, move),
       );
+      this.#sent?.add(lineOf({ kind, payload_hash }));
       const answer = await this.#agent.ask(`sessions/${this.memory.id}/events`, { kind, payload, signature });
       return this.#take(answer.log ?? answer, ({ events }) => {
         const isAdded = events
@@ -124,6 +129,10 @@ export class VendorSession {
       if (problem) throw notVerified(problem);
       if (signatures && signatures !== signaturesOf(log, event_count))
         throw notVerified("an earlier event's signature has been changed or removed");
+      this.#sent ??= sentSince(log.events);
+      const replay = firstReplay(log.events, this.#sent);
+      if (replay)
+        throw notVerified(`event ${replay.seq} replays a signed ${replay.kind} that was not sent for it`);
       this.memory = {
         id,
         event_count: verdict.event_count,
