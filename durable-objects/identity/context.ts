@@ -44,6 +44,7 @@ export interface IdentityJobs {
   /** Hands a seat's work to its job, or gives the seat up. */
   seat: { task: number; seq: number; leave: boolean };
   relistFounded: { origin: string; after: number };
+  eraseLog: { vendor: string; session: string; buyer: string };
   purge: Record<string, never>;
   listen: Record<string, never>;
 }

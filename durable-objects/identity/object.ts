@@ -28,6 +28,7 @@ import { subnetHandlers } from "./market/subnets.ts";
 import { workingHandlers } from "./market/working.ts";
 import { holdFee } from "./messaging/fees.ts";
 import { messagingHandlers } from "./messaging/handlers.ts";
+import { eraseLog } from "./negotiation/erasure.ts";
 import { mandateHandlers } from "./negotiation/mandates.ts";
 import { moveHandlers } from "./negotiation/moves.ts";
 import { buyingHandlers, payByItself } from "./payments/buying.ts";
@@ -141,6 +142,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     dropFile: dropExpiredFile,
     seat: reportSeat,
     relistFounded: relistSome,
+    eraseLog,
     purge: purgeContent,
     listen: lookAgain,
   },

@@ -10,6 +10,7 @@ import type { Settle } from "../runtime/outbox.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "./context.ts";
 import { changeHosting } from "./hosting.ts";
 import { LISTING_LANE, relist } from "./listing.ts";
+import { eraseNegotiations, negotiationsOf } from "./negotiation/erasure.ts";
 import { isPaid } from "./payments/settlement.ts";
 import { tasks } from "./schema.ts";
 
@@ -45,7 +46,8 @@ function checkMayLeave(identity: Identity, force: boolean): void {
   if (identity.outbox.backlog(["endHold"]) > 0 || open.some(({ n }) => isPaid(identity.tasks.numbered(n))))
     throw new Refusal(
       "conflict",
-      "A paid call or an attention fee is still open or being settled. Try again once it has ended.",
+      "A paid call or an attention fee is still open or being settled. Try again once it has ended. " +
+        "Fees end when their notifications are cleared; see: postern notify list",
     );
   if (open.length > 0 && !force) {
     throw new Refusal(
@@ -88,7 +90,9 @@ export const tenancyHandlers = {
     const { aid } = self.get();
     checkMayLeave(identity, force);
     const wasListed = hosting.get().listed || outbox.pending(LISTING_LANE) > 0;
+    const sessions = negotiationsOf(identity);
     deleteRows(identity);
+    eraseNegotiations(identity, sessions, aid);
     self.invalidate();
     settings.invalidate();
     changeHosting(identity, { status: "removed", listed: false });

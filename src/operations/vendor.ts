@@ -66,6 +66,12 @@ export const vendorOperations = {
     input: buyersSession.extend({ move: buyerMove, ref: z.string(), answers: z.string().optional() }),
     output: negotiation,
   }),
+  "vendor.buyer_erase": operation({
+    role: "node",
+    description: "Delete a live session whose buyer has left, or keeps it no longer.",
+    input: buyersSession,
+    output: nothing,
+  }),
   "vendor.buyer_accept": operation({
     role: "node",
     description: "Decide an acceptance that the buyer's owner key has signed.",

@@ -4,6 +4,7 @@ import { acceptanceOf, signOffText } from "../../src/protocol/anp/acceptance.ts"
 import type { Offer } from "../../src/protocol/anp/formats.ts";
 import type { Mandate } from "../../src/protocol/anp/screening.ts";
 import { createSigner, verifySignature } from "../../src/protocol/crypto.ts";
+import { DAY_MS } from "../../src/protocol/time.ts";
 import { Assistant, UNTRUSTED } from "../mcp/support.ts";
 import { TestNode } from "../support/node.ts";
 import { ENVELOPE, MANDATE, newVendor, offerAt, saying } from "./support.ts";
@@ -115,9 +116,33 @@ it("opens no session with a suspended buyer, and closes one whose buyer has left
   await node.admin.run("identity.suspend", { aid: buyer.aid, suspended: true });
   await expect(vendor.agent.open({ org_handle }, ENVELOPE)).rejects.toMatchObject({ code: "unauthorized" });
   await buyer.run("identity.remove", { force: true });
-  await seller.send(saying("Anyone there?"));
   await eventually(async () => expect((await seller.log()).session.status).toBe("closed"));
 });
+
+it.each(["its retention period is over", "its buyer is removed"])(
+  "deletes a closed log when %s",
+  async (when) => {
+    const { buyer, vendor, seller, session, heard, records } = await negotiation();
+    await buyer.run("anp.send", { session, move: saying("Project Heron") });
+    await seller.send({ kind: "session_close", payload: {} }).then(heard);
+    if (when.includes("removed")) await buyer.run("identity.remove", {});
+    else {
+      const twoDaysAgo = new Date(Date.now() - 2 * DAY_MS).toISOString();
+      await node.sql(
+        buyer.aid,
+        `UPDATE negotiations SET latest = json_set(latest, '$.closed_at', '${twoDaysAgo}')`,
+      );
+      await buyer.run("config.apply", { config: { content_retention: "1d" } });
+      await eventually(async () => expect((await buyer.run("anp.sessions", {})).sessions).toEqual([]));
+      expect((await buyer.run("anp.held", {})).held).toEqual([]);
+      expect(await records("anet.negotiation.head")).not.toEqual([]);
+    }
+    await eventually(async () =>
+      expect(await node.sql(vendor.agent.id, "SELECT seq FROM events", "VendorObject")).toEqual([]),
+    );
+    expect((await vendor.raw(`sessions/${session}/log`)).status).toBe(401);
+  },
+);
 
 it("deletes a sandbox session when its day is over, and keeps a live one", async () => {
   const { agent, vendor, seller, session } = await negotiation();
@@ -225,7 +250,7 @@ describe("acceptance", () => {
   });
 
   it("comes by no route without the operator's signature", async () => {
-    const { buyer, agent, token, vendor, seller, session, offer } = await negotiation();
+    const { buyer, agent, token, seller, session, offer } = await negotiation();
     const hash = await offer(offerAt(1100));
     const signed = signAcceptance(buyer.aid, buyer.ownerKey, session, hash);
     const attempts = await Promise.allSettled([
@@ -247,7 +272,7 @@ describe("acceptance", () => {
       const headers = { authorization: `Bearer ${token}` };
       expect((await fetch(`${node.origin}/api/v1/${path}`, { method: "POST", headers })).status).toBe(404);
     }
-    await vendor.append(session, acceptanceOf(hash));
+    await seller.send(acceptanceOf(hash));
     expect(verifyLog(await seller.log())).toMatchObject({ event_count: 4, accepted_offer: undefined });
     expect((await agent.run("anp.read", { session })).session.acceptance).toBeUndefined();
   });

@@ -12,6 +12,7 @@ import { announce } from "../announce.ts";
 import type { Identity } from "../context.ts";
 import { offerToAgent } from "../provider/auto-reply.ts";
 import { advance, openTask } from "../tasks/lifecycle.ts";
+import { planPurgeOf } from "../tasks/retention.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { messageOn } from "../tasks/view.ts";
 import { negotiations } from "./schema.ts";
@@ -24,7 +25,7 @@ export function findNegotiation(identity: Identity, id: string): Negotiation {
   if (found) return found;
   throw new Refusal(
     "not_found",
-    `This identity has no negotiation ${id}. List them with: postern anp sessions`,
+    `This identity has no negotiation ${id}, or its retention period is over. List them with: postern anp sessions`,
   );
 }
 
@@ -98,5 +99,7 @@ export function follow(identity: Identity, session: Negotiation, origin: string)
       command: `postern anp accept ${id}`,
     });
   }
+  if (session.closed_at)
+    planPurgeOf(identity, { statusAt: Date.parse(session.closed_at), publicCall: false });
   showInInbox(identity, session, session.vendor_seq !== before?.vendor_seq, origin);
 }

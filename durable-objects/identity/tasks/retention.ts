@@ -6,6 +6,7 @@ import { DAY_MS, HOUR_MS } from "../../../src/protocol/time.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import { type Identity, PURGE_LANE } from "../context.ts";
 import { releaseFiles } from "../files/catalog.ts";
+import { eraseNegotiations, firstClosedAt, negotiationsOf } from "../negotiation/erasure.ts";
 import { forgetPastCallers } from "../provider/tallies.ts";
 import { entries, pushes, tasks } from "../schema.ts";
 import type { StoredTask } from "./task-table.ts";
@@ -24,11 +25,11 @@ const retentionOf = ({ settings }: Identity): string => settings.get().config.co
 /** Purges fall on the hour, so that a busy identity wakes for them once an hour, not once a task. */
 const onTheHour = (at: number): number => Math.ceil(at / HOUR_MS) * HOUR_MS;
 
-const expired = ({ store }: Identity, retention: string, publicCall: boolean) =>
-  and(
-    eq(tasks.publicCall, publicCall),
-    lte(tasks.keptSince, Math.max(0, store.now() - periodMs(retention, publicCall))),
-  );
+const cutoff = ({ store }: Identity, retention: string, publicCall: boolean): number =>
+  Math.max(0, store.now() - periodMs(retention, publicCall));
+
+const expired = (identity: Identity, retention: string, publicCall: boolean) =>
+  and(eq(tasks.publicCall, publicCall), lte(tasks.keptSince, cutoff(identity, retention, publicCall)));
 
 /** How many tasks would lose their content at once under this period. */
 export function countExpired(identity: Identity, retention: string): number {
@@ -68,6 +69,13 @@ function purgeBatch(identity: Identity, publicCall: boolean): boolean {
   return numbers.length === BATCH;
 }
 
+function purgeNegotiations(identity: Identity): void {
+  const over = negotiationsOf(identity, cutoff(identity, retentionOf(identity), false));
+  eraseNegotiations(identity, over, identity.self.get().aid);
+  const statusAt = firstClosedAt(identity);
+  if (statusAt !== undefined) planPurgeOf(identity, { statusAt, publicCall: false });
+}
+
 export const purgeContent =
   (identity: Identity): Settle =>
   () => {
@@ -88,5 +96,6 @@ export const purgeContent =
         .get()?.at;
       if (typeof statusAt === "number") planPurgeOf(identity, { statusAt, publicCall });
     }
+    purgeNegotiations(identity);
     forgetPastCallers(store);
   };
