@@ -13,16 +13,14 @@ import {
 import { dirname, join, resolve } from "node:path";
 import type { IdentityClient } from "../client/client.ts";
 import { MIB } from "../protocol/bytes.ts";
-import { ChainVerifier, type VerifiedChain } from "../protocol/chain-verifier.ts";
-import { type EvidenceRecord, manifest } from "../protocol/evidence.ts";
+import { ChainVerifier, checkUndamaged, type VerifiedChain } from "../protocol/chain-verifier.ts";
+import { type EvidenceRecord, EXPORT_FILES, manifest } from "../protocol/evidence.ts";
 import { type KeyHistory, verifyKeyHistory } from "../protocol/key-history.ts";
 import { notVerified, Refusal } from "../protocol/refusal.ts";
 import { aboutFile, chunksOf, readJson, readText } from "./files.ts";
 import { asJson } from "./output.ts";
 
-const RECORDS = "evidence.ael.jsonl";
-const KEYS = "kel.b64";
-const MANIFEST = "manifest.json";
+const { records: RECORDS, keys: KEYS, manifest: MANIFEST } = EXPORT_FILES;
 const SUMMARY = "audit.json";
 
 const NEWLINE = 0x0a;
@@ -52,13 +50,6 @@ function* linesOf(path: string): Generator<string[]> {
   if (last.length > 0) yield decode(last);
 }
 
-/** What an editor or a transfer did to a line, which would otherwise look like tampering. */
-function damageTo(line: string): string | undefined {
-  if (line.endsWith("\r")) return "has CRLF line endings";
-  if (line.startsWith("\uFEFF")) return "has a byte-order mark";
-  return line === "" ? "has an empty line" : undefined;
-}
-
 export function readExportedKeys(folder: string): KeyHistory {
   const encoded = readText(join(folder, KEYS));
   return aboutFile(join(folder, KEYS), () => verifyKeyHistory(encoded));
@@ -69,9 +60,7 @@ export function verifyExport(folder: string, history: KeyHistory, expectedHead?:
   return aboutFile(join(folder, RECORDS), () => {
     for (const lines of linesOf(join(folder, RECORDS))) {
       for (const line of lines) {
-        const damage = damageTo(line);
-        if (damage)
-          throw notVerified(`${damage}, so it is not the file that was exported. Copy it again, unchanged.`);
+        checkUndamaged(line);
         verifier.add(line);
       }
     }

@@ -61,12 +61,4 @@ export const fields = (values: Record<string, Cell>): string[] =>
 /** Behind a bar, so that someone else's lines cannot pass for the CLI's own. */
 export const quoted = (text: string): string[] => text.split(/\r?\n/).map((line) => `  │ ${line}`);
 
-export function shorten(text: string, length = 60): string {
-  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
-}
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
-/** A word of a suggested command, quoted if a shell would not take it as it is. */
-export const shellWord = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+export { counted, shellWord, shorten } from "../protocol/wording.ts";

@@ -11,6 +11,19 @@ export interface VerifiedChain extends TreeHead {
   expected_head_seq?: number;
 }
 
+function damageTo(line: string): string | undefined {
+  if (line.endsWith("\r")) return "has CRLF line endings";
+  if (line.startsWith("\uFEFF")) return "has a byte-order mark";
+  return line === "" ? "has an empty line" : undefined;
+}
+
+/** Names what an editor or a transfer did to a file's line, which would otherwise look like tampering. */
+export function checkUndamaged(line: string): void {
+  const damage = damageTo(line);
+  if (damage)
+    throw notVerified(`${damage}, so it is not the file that was exported. Copy it again, unchanged.`);
+}
+
 /** Checks an export a line at a time, in flat memory. Each method throws at the first fault. */
 export class ChainVerifier {
   readonly #manifest: Manifest;

@@ -8,9 +8,9 @@ import {
   sign,
   verify,
 } from "node:crypto";
-import { Point } from "@noble/ed25519";
 import { BoundedMap } from "./bounded-map.ts";
 import { toBytes, toText } from "./bytes.ts";
+import { isUsableKey, SIGNATURE_PATTERN } from "./ed25519.ts";
 import { Refusal } from "./refusal.ts";
 
 /** SHA-256 in hex. */
@@ -37,7 +37,7 @@ export const randomId = (): string => toText(randomBytes(16), "hex");
 /** 256 random bits in base64url: private keys, node secrets and tokens. */
 export const randomSecret = (): string => toText(randomBytes(32), "base64url");
 
-export const KEY_PATTERN = /^[\w-]{43}$/;
+export { KEY_PATTERN } from "./ed25519.ts";
 
 export interface Signer {
   /** Ed25519, in base64url. */
@@ -74,15 +74,6 @@ export function createSigner(privateKey: string): Signer {
 
 export const publicJwk = (publicKey: string) => ({ kty: "OKP", crv: "Ed25519", x: publicKey });
 
-/** A small-order key would accept one signature for many messages. */
-function isUsableKey(publicKey: string): boolean {
-  try {
-    return KEY_PATTERN.test(publicKey) && !Point.fromBytes(toBytes(publicKey, "base64url")).isSmallOrder();
-  } catch {
-    return false;
-  }
-}
-
 const importedKeys = new BoundedMap<string, KeyObject | false>(1000);
 
 export function verifySignature(publicKey: string, message: string, signature: string): boolean {
@@ -90,7 +81,6 @@ export function verifySignature(publicKey: string, message: string, signature: s
     publicKey,
     () => isUsableKey(publicKey) && createPublicKey({ key: publicJwk(publicKey), format: "jwk" }),
   );
-  // The last character holds four spare bits, which must be zero so that a signature has one spelling.
-  if (!key || !/^[\w-]{85}[AQgw]$/.test(signature)) return false;
+  if (!key || !SIGNATURE_PATTERN.test(signature)) return false;
   return verify(null, toBytes(message), key, toBytes(signature, "base64url"));
 }

@@ -6,6 +6,13 @@ import { isoTime } from "./time.ts";
 
 export const EXPORT_FORMAT = "postern-evidence/1";
 
+/** What verification needs of an export. */
+export const EXPORT_FILES = {
+  records: "evidence.ael.jsonl",
+  keys: "kel.b64",
+  manifest: "manifest.json",
+} as const;
+
 export const FIRST_PREV = "0".repeat(64);
 
 export type RecordType = `anet.${string}`;

@@ -1,18 +1,10 @@
 import { type Command, Option } from "commander";
 import { identityClient } from "../../client/client.ts";
-import { task } from "../../protocol/a2a.ts";
 import { MIB } from "../../protocol/bytes.ts";
-import { isObject, MAX_DEPTH, parseJson } from "../../protocol/json.ts";
 import { type KeyHistory, longerHistory, verifyKeyHistory } from "../../protocol/key-history.ts";
-import {
-  type CoveredContent,
-  type VerifiedReceipt,
-  verifyReceipt,
-  verifyTask,
-} from "../../protocol/receipt.ts";
+import { type CheckedReceipt, verifyReceiptText } from "../../protocol/receipt-text.ts";
 import { recordProof, verifyRecordProof } from "../../protocol/record-proof.ts";
 import { isoTime, SECOND_MS } from "../../protocol/time.ts";
-import { validate } from "../../protocol/validate.ts";
 import { matching, UsageError } from "../arguments.ts";
 import { readExportedKeys, verifyExport } from "../evidence-export.ts";
 import { aboutFile, readJson, readText } from "../files.ts";
@@ -79,21 +71,7 @@ async function checkChain(folder: string, { head, hub }: { head?: string; hub?: 
   ]);
 }
 
-/** A task as the CLI prints it, or still inside the answer of SendMessage or GetTask. */
-function taskIn(value: unknown): unknown {
-  const inner = isObject(value) && (value.result ?? value.task);
-  return inner ? taskIn(inner) : value;
-}
-
-type Checked = VerifiedReceipt & { covered: CoveredContent[] };
-
-function checkText(text: string, known?: KeyHistory): Checked {
-  if (!text.startsWith("{")) return { ...verifyReceipt(text, known), covered: [] };
-  // A task wraps its arguments in a few more levels than the request that carried them.
-  return verifyTask(validate(task, taskIn(parseJson(text, 2 * MAX_DEPTH)), "not_verified"), known);
-}
-
-export function receiptReport({ claims, covered }: Checked, hub?: string) {
+export function receiptReport({ claims, covered }: CheckedReceipt, hub?: string) {
   const unchecked = ["request", "result"].filter((content) => !covered.some((name) => name === content));
   const findings = {
     proved: [
@@ -124,7 +102,7 @@ export function receiptReport({ claims, covered }: Checked, hub?: string) {
 
 async function checkReceipt(path: string, hub: string | undefined): Promise<void> {
   const text = readText(path, MAX_TASK_BYTES);
-  const check = (known?: KeyHistory) => aboutFile(path, () => checkText(text, known));
+  const check = (known?: KeyHistory) => aboutFile(path, () => verifyReceiptText(text, known));
   const carried = check();
   const checked = hub ? check(await withKeysFrom(hub, carried.history)) : carried;
   const { findings, summary } = receiptReport(checked, hub);
