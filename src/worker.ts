@@ -11,6 +11,7 @@ import { apiError } from "./routes/errors.ts";
 import { files } from "./routes/files.ts";
 import { listen } from "./routes/listen.ts";
 import { mcp } from "./routes/mcp.ts";
+import { isPage, servePage } from "./routes/pages.ts";
 import { healthOf, misconfiguration } from "./routes/readiness.ts";
 import type { App } from "./routes/request.ts";
 
@@ -32,8 +33,10 @@ const app = new Hono<App>()
   .route("/", mcp)
   .route("/", listen)
   .route("/", anp)
-  .notFound(() =>
-    apiError(new Refusal("not_found", "Nothing is at this path. An identity is at /agents/<aid>/.")),
+  .notFound((context) =>
+    isPage(context)
+      ? servePage(context)
+      : apiError(new Refusal("not_found", "Nothing is at this path. An identity is at /agents/<aid>/.")),
   )
   .onError(apiError);
 

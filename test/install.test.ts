@@ -46,7 +46,8 @@ describe.concurrent.each(["npm pack", "a git URL"] as const)("installed from %s"
       const installed = join(shell.dir, global ? "prefix/lib" : "", "node_modules/postern");
       const shipped = readdirSync(installed);
 
-      await shell.startNode("provider", "requester");
+      const node = await shell.startNode("provider", "requester");
+      expect(await (await fetch(`${node}/verify`)).text()).toContain("/assets/verifier.js");
       shell.write("token", TOKEN);
       shell.write("config.json", serving("text.digest", service, "token"));
       await shell.operate("provider", "config apply config.json");

@@ -15,8 +15,8 @@ const SCAN_LIMIT = 50_000;
 const field = (path: string): SQL => sql`json_extract(${evidence.line}, ${path})`;
 
 export const auditHandlers = {
-  "audit.list": ({ store, chain }, { type, peer, since, before = chain.size, limit }) => {
-    const from = Math.max(0, Math.min(before, chain.size) - SCAN_LIMIT);
+  "audit.list": ({ store, chain }, { type, peer, since, before = chain.size, limit, scan = SCAN_LIMIT }) => {
+    const from = Math.max(0, Math.min(before, chain.size) - Math.min(scan, SCAN_LIMIT));
     const matches = and(
       gte(evidence.seq, from),
       lt(evidence.seq, before),

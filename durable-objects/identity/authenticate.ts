@@ -6,6 +6,7 @@ import { guestId } from "../../src/protocol/ids.ts";
 import { extendsHistory, verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { unauthorized } from "../../src/protocol/refusal.ts";
 import { type Caller, type Credential, nodeWideCaller } from "../runtime/caller.ts";
+import { consoleCaller } from "./console/sessions.ts";
 import type { Identity } from "./context.ts";
 import { tokens } from "./schema.ts";
 
@@ -44,6 +45,8 @@ export function identify(identity: Identity, credential: Credential): Caller | u
         }
       );
     }
+    case "console":
+      return consoleCaller(identity, credential.hash);
     case "callback": {
       const [given, expected] = [credential.token, callbackToken(identity, credential.taskId)];
       const matches = timingSafeEqual(toBytes(sha256(given)), toBytes(sha256(expected)));

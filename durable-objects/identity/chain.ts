@@ -15,6 +15,8 @@ import { evidence } from "./schema.ts";
 
 const HEX_DIGEST_LENGTH = 64;
 
+export const REFUSED_SUMMARY = "anet.delegation.refused_summary";
+
 export const recordIdOf = (roots: string): string => roots.slice(0, HEX_DIGEST_LENGTH);
 
 /** The identity's evidence. An append is one immutable row. */
@@ -79,11 +81,16 @@ export class Chain {
     this.#refusals.reasons[reason] = (this.#refusals.reasons[reason] ?? 0) + 1;
   }
 
+  /** By reason, those that no summary holds yet. */
+  get recentRefusals(): Record<string, number> {
+    return this.#refusals?.reasons ?? {};
+  }
+
   #summarizeRefusals(): void {
     const refusals = this.#refusals;
     const now = this.#store.now();
     if (!refusals || now < this.#summarizedAt + MINUTE_MS) return;
-    this.#write("anet.delegation.refused_summary", {
+    this.#write(REFUSED_SUMMARY, {
       since: isoTime(refusals.since),
       reasons: refusals.reasons,
     });

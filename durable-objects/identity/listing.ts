@@ -56,13 +56,14 @@ export async function sendListing(identity: Identity): Promise<Settle> {
 }
 
 /** Follows each call that acted. Most only compare two numbers. */
-export function notePresence(identity: Identity, { caller: { role }, origin }: Call): void {
+export function notePresence(identity: Identity, { caller, origin }: Call): void {
+  const { role, consoleSession } = caller;
   if (role !== "operator" && role !== "agent") return;
   const hosting = identity.hosting.get();
   if (!hosting.listed) return;
   const lasts = identity.store.now() + PRESENCE_MS;
   // Only the operator's signature covers the URL, so only the operator can move the card's address.
-  const moved = role === "operator" && origin !== hosting.origin;
+  const moved = role === "operator" && !consoleSession && origin !== hosting.origin;
   if (hosting.onlineUntil >= lasts && !moved) return;
   changeHosting(identity, { onlineUntil: lasts + PRESENCE_SLACK_MS, ...(moved && { origin }) });
   relist(identity);

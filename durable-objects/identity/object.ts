@@ -12,6 +12,7 @@ import { sendAnnouncement } from "./announce.ts";
 import { auditHandlers } from "./audit.ts";
 import { authenticate } from "./authenticate.ts";
 import { configHandlers } from "./configure.ts";
+import { consoleHandlers } from "./console/sessions.ts";
 import { type Identity, type IdentityJobs, openIdentity } from "./context.ts";
 import { dropExpiredFile } from "./files/catalog.ts";
 import { copyFile } from "./files/copies.ts";
@@ -49,6 +50,7 @@ import { capabilityHandlers } from "./provider/capabilities.ts";
 import { pushHandlers } from "./provider/push.ts";
 import { sendPushes } from "./provider/push-delivery.ts";
 import { receiveHandlers } from "./provider/receive.ts";
+import { refusalHandlers } from "./provider/refusals.ts";
 import { recipientHandlers } from "./recipients.ts";
 import { delegateHandlers } from "./requester/delegate.ts";
 import { deliverCancel, deliverMessage } from "./requester/deliver.ts";
@@ -89,6 +91,8 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...configHandlers,
     ...capabilityHandlers,
     ...usageHandlers,
+    ...refusalHandlers,
+    ...consoleHandlers,
     ...peerHandlers,
     ...tokenHandlers,
     ...auditHandlers,

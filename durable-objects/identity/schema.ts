@@ -10,6 +10,7 @@ import type { Invocation } from "./invoke/schema.ts";
 import type { Meter, Purchase, Sale } from "./payments/schema.ts";
 
 export * from "../runtime/schema.ts";
+export * from "./console/schema.ts";
 export * from "./files/schema.ts";
 export * from "./market/schema.ts";
 export * from "./messaging/schema.ts";

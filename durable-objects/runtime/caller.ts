@@ -10,6 +10,7 @@ export type Credential =
   | { kind: "peer"; aid: string; keys: string; nonce?: string }
   | { kind: "vendor"; key: string; nonce: string }
   | { kind: "bearer"; hash: string }
+  | { kind: "console"; hash: string }
   | { kind: "callback"; taskId: string; token: string }
   | { kind: "anonymous"; address: string }
   | { kind: "node" };
@@ -36,6 +37,8 @@ export interface Caller {
   id: string;
   /** The name of the bearer token that it came with. */
   token?: string;
+  /** The id of the console session that it came with. */
+  consoleSession?: string;
   /** A peer's keys. */
   history?: KeyHistory;
   /** A peer that a subnet which the identity allows has just vouched for. */

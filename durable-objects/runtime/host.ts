@@ -177,13 +177,15 @@ export class Host<Context, Names extends OperationName, Jobs> {
     const nonceKey = nonce && `${caller.id}:${nonce}`;
     if (nonceKey) nonces.check(nonceKey);
 
-    const { role } = declarationOf(operation);
+    const { role, notInConsole } = declarationOf(operation);
     if (!mayRun(role, caller.role)) {
       throw new Refusal(
         "forbidden",
         `${operation} needs the ${role} role, and this caller's is ${caller.role}.`,
       );
     }
+    if (notInConsole && caller.consoleSession)
+      throw new Refusal("forbidden", `${operation} needs the owner key itself, not a console session.`);
     this.#definition.restrict?.(context, operation, caller);
     const call = new Call(caller, origin, nonce);
     outbox.deferring = relayed;

@@ -116,6 +116,17 @@ CREATE TABLE `settings` (
 	`value` text NOT NULL
 ) WITHOUT ROWID;
 --> statement-breakpoint
+CREATE TABLE `console_sessions` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`opened` integer NOT NULL,
+	`owner_key` text NOT NULL,
+	`minutes` integer NOT NULL,
+	`created_at` integer NOT NULL,
+	`expires_at` integer NOT NULL,
+	`findings` text NOT NULL
+) WITHOUT ROWID;
+--> statement-breakpoint
 CREATE TABLE `file_chunks` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`sealed` blob NOT NULL

@@ -6,6 +6,7 @@ import { PACKAGE_ROOT } from "../local/package.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { readText, writePrivate } from "./files.ts";
 import { ensureNodeSecrets, homePath, type NodeSecrets } from "./home.ts";
+import { shellWord } from "./output.ts";
 
 export const SECRETS_FILE = "secrets.json";
 
@@ -46,7 +47,9 @@ function writeConfig(dir: string): void {
   const needed = readConfig(PACKAGE_ROOT);
   const existing = isGenerated(dir) ? readConfig(dir) : {};
   const main = join(PACKAGE_ROOT, String(needed.main));
-  const config = { ...existing, ...needed, name: existing.name ?? needed.name, main };
+  // The script is the package's, and what it builds goes in this folder.
+  const build = { command: `node ${shellWord(join(PACKAGE_ROOT, "bin/browser-assets.js"))}`, cwd: dir };
+  const config = { ...existing, ...needed, name: existing.name ?? needed.name, main, build };
   writePrivate(configIn(dir), `${HEADER}\n${stringify(config).trim()}`);
 }
 

@@ -7,6 +7,7 @@ import { blobCommands } from "./commands/blob.ts";
 import { capabilityCommands } from "./commands/capability.ts";
 import { cardCommands } from "./commands/card.ts";
 import { configCommands } from "./commands/config.ts";
+import { consoleCommands } from "./commands/console.ts";
 import { creditCommands } from "./commands/credits.ts";
 import { delegateCommands } from "./commands/delegate.ts";
 import { deployCommands } from "./commands/deploy.ts";
@@ -48,7 +49,7 @@ const AREAS: Record<string, ((program: Command) => void)[]> = {
   Find: [findCommands, cardCommands, hubCommands],
   Tasks: [delegateCommands, inboxCommands, taskCommands, reviewCommands],
   Messages: [messageCommands, notifyCommands, sessionCommands, blobCommands],
-  Inbound: [peerCommands, inboundCommands],
+  Inbound: [peerCommands, inboundCommands, consoleCommands],
   Money: [creditCommands, paymentCommands, walletCommands, transferCommands],
   Market: [jobCommands, invokeCommands, subnetCommands, followCommands],
   Evidence: [auditCommands, verifyCommands],

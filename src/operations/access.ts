@@ -56,6 +56,7 @@ export const accessOperations = {
     }),
   }),
   "token.new": operation({
+    notInConsole: true,
     description: "Issue an agent token: it sends, reads and answers tasks, and cannot change policy.",
     input: z.strictObject({ name: name.optional() }),
     output: issued.extend({ token: shownOnce }),
@@ -71,6 +72,7 @@ export const accessOperations = {
     output: z.object({ name: z.string(), revoked: z.literal(true) }),
   }),
   "token.rotate": operation({
+    notInConsole: true,
     role: "agent",
     description:
       "Replace an agent token; the old one stops working at once. An agent may replace only its own.",
@@ -78,6 +80,7 @@ export const accessOperations = {
     output: issued.extend({ token: shownOnce }),
   }),
   "guests.add": operation({
+    notInConsole: true,
     description: "Issue a token with which a stock A2A client calls as the listed peer guest:NAME.",
     input: z.strictObject({ name, list: z.enum(["allow", "trust"]).default("allow"), cap: cap.default(0) }),
     output: issued.extend({ peer: z.string(), url: z.string(), token: shownOnce }),

@@ -159,6 +159,7 @@ export const buyerOperations = {
     output: z.object({ id: z.string(), discarded: z.literal(true) }),
   }),
   "anp.accept": operation({
+    notInConsole: true,
     description: "Accept the vendor's latest offer, unless it has expired.",
     input: z.strictObject({
       session,

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { evidenceRecord, manifest } from "../protocol/evidence.ts";
-import { instant, nothing, operation, pageSize } from "./declare.ts";
+import { instant, nothing, operation, pageSize, scan } from "./declare.ts";
 
 export const auditOperations = {
   "audit.list": operation({
@@ -12,6 +12,7 @@ export const auditOperations = {
       since: instant.optional(),
       before: z.int().min(0).optional().describe("The `next` of the page before"),
       limit: pageSize(100, 1000),
+      scan,
     }),
     output: z.object({
       records: z.array(evidenceRecord.extend({ id: z.string() })),

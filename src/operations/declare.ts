@@ -32,6 +32,8 @@ export interface Wait {
 
 export interface Declaration<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
   role: Role;
+  /** A console session is the operator, but not for key events, issuing tokens or accepting offers. */
+  notInConsole?: true;
   description: string;
   input: Input;
   output: Output;
@@ -61,3 +63,10 @@ export const pageSize = (fallback: number, most: number) => z.int().min(1).max(m
 /** The node's own operations, a service's callback and an ANP vendor's requests have no path in the API. */
 export const isOnApi = ({ role }: Declaration): boolean =>
   role !== "node" && role !== "service" && role !== "vendor";
+
+/** For a list whose filters no index serves. */
+export const scan = z
+  .int()
+  .min(1)
+  .optional()
+  .describe("Look at no more than this many for a match; `next` then says where to go on");

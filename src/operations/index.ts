@@ -7,6 +7,7 @@ import { arrivalOperations } from "./arrivals.ts";
 import { auditOperations } from "./audit.ts";
 import { capabilityOperations } from "./capabilities.ts";
 import { configOperations } from "./config.ts";
+import { consoleOperations } from "./console.ts";
 import type { Declaration } from "./declare.ts";
 import { directoryOperations } from "./directory.ts";
 import { fileOperations } from "./files.ts";
@@ -22,6 +23,7 @@ import { listingOperations } from "./listing.ts";
 import { messagingOperations } from "./messaging.ts";
 import { paymentOperations } from "./payments.ts";
 import { proofOperations } from "./proofs.ts";
+import { refusalOperations } from "./refusals.ts";
 import { rotationOperations } from "./rotation.ts";
 import { sealOperations } from "./sealing.ts";
 import { socialOperations } from "./social.ts";
@@ -52,6 +54,8 @@ export const operations = {
     ...configOperations,
     ...capabilityOperations,
     ...identityUsageOperations,
+    ...refusalOperations,
+    ...consoleOperations,
     ...accessOperations,
     ...auditOperations,
     ...proofOperations,

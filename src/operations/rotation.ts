@@ -6,12 +6,14 @@ import { founding } from "./hub.ts";
 
 export const rotationOperations = {
   "keys.prepare": operation({
+    notInConsole: true,
     description:
       "Get the chain's head for a rotation to name. The identity pauses for it, 5 seconds at most.",
     input: nothing,
     output: z.object({ keys: z.string(), chain: treeHead }),
   }),
   "keys.rotate": operation({
+    notInConsole: true,
     description: "Replace the signing key, and the owner key if the new key event does.",
     input: z.strictObject({
       keys: z.string().describe("The key history with one more event, which names the chain's present head"),

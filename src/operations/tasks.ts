@@ -7,7 +7,7 @@ import { isFilePart } from "../protocol/files.ts";
 import { content, reply } from "../protocol/reply.ts";
 import { isSettled, STATES, stateOf, stateSeqOf, TASK_ROLES } from "../protocol/task-state.ts";
 import { DAY_MS, SECOND_MS } from "../protocol/time.ts";
-import { agentReference, instant, operation, pageSize } from "./declare.ts";
+import { agentReference, instant, operation, pageSize, scan } from "./declare.ts";
 
 export const DEFAULT_WAIT_MS = 30 * SECOND_MS;
 
@@ -92,6 +92,7 @@ export const taskOperations = {
       history,
       before: z.int().optional().describe("The `next` of the page before"),
       limit: pageSize(50, 200),
+      scan,
     }),
     output: z.object({
       tasks: z.array(task),

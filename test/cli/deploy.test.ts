@@ -55,6 +55,7 @@ describe("init", () => {
       name: "mine",
       account_id: "1",
       main: join(PACKAGE_ROOT, "src/worker.ts"),
+      build: { command: expect.stringContaining(join(PACKAGE_ROOT, "bin")), cwd: join(shell.dir, "site") },
     });
   });
 

@@ -14,7 +14,10 @@ import { exchange } from "../../src/client/transport.ts";
 import { isOnApi, type Role } from "../../src/operations/declare.ts";
 import { declarations, type LocatedDeclaration } from "../../src/operations/index.ts";
 import { jsonSchemaOf } from "../../src/operations/openapi.ts";
+import { sha256 } from "../../src/protocol/crypto.ts";
 import { isObject, type JsonObject } from "../../src/protocol/json.ts";
+import type { Result } from "../../src/protocol/refusal.ts";
+import { consoleOf } from "../console/session.ts";
 import { peerOf, rowsOf } from "../support/calls.ts";
 import { TestNode } from "../support/node.ts";
 import { serving, startService } from "../support/service.ts";
@@ -113,8 +116,11 @@ const INPUTS: Record<string, JsonObject> = {
 const pathOf = (name: string, { object }: LocatedDeclaration, aid = identity.aid) =>
   `/api/v1/${object === "identity" ? `agents/${aid}/` : ""}${name}`;
 
+const inputOf = (name: string, { input }: LocatedDeclaration) =>
+  INPUTS[name] ?? sample(jsonSchemaOf(input, "input") as Schema);
+
 function run(name: string, declaration: LocatedDeclaration, credentials: Credentials) {
-  const json = INPUTS[name] ?? sample(jsonSchemaOf(declaration.input, "input") as Schema);
+  const json = inputOf(name, declaration);
   expect(declaration.input.safeParse(json).error, `Give ${name} an entry in INPUTS.`).toBeUndefined();
   return exchange({ method: "POST", url: node.origin + pathOf(name, declaration), json, credentials });
 }
@@ -141,6 +147,38 @@ test("nothing that widens trust is open to an agent", () => {
     /^(config\.apply|inbound\.(policy|approve)|peers\.(set|remove)|payments\.(set|pay)|payees\.add|invoke\.pay|wallet\.set|transfer\.ack|seal\.|anp\.(enable|release|accept)|token\.(?!rotate)|guests\.)/;
   const roles = offered.filter(([name]) => widening.test(name)).map(([, { role }]) => role);
   expect(new Set(roles)).toEqual(new Set(["operator"]));
+});
+
+test("a console session is the operator, but for key events, issuing tokens and accepting offers", async () => {
+  const operated = await node.identity("operated");
+  await operated.run("task.delegate", { to: operated.aid, text: "Stay open." });
+  const { secret } = await consoleOf(operated);
+  const envelope = { origin: node.origin, credential: { kind: "console", hash: sha256(secret) } };
+  // The pages run only some operations, so this asks the object itself, as they do.
+  const objects = await node.runtime.getDurableObjectNamespace("IDENTITY");
+  const object = objects.get(objects.idFromName(operated.aid)) as unknown as {
+    run(name: string, envelope: object, input: unknown): Promise<Result<unknown>>;
+  };
+  const withheld: string[] = [];
+  for (const [name, declaration] of offered.filter(([, { object }]) => object === "identity")) {
+    const given = name === "console.revoke" ? { id: "another" } : inputOf(name, declaration);
+    const result = await object.run(name, envelope, declaration.input.parse(given));
+    const code = "refusal" in result ? result.refusal.code : undefined;
+    expect(code, name).not.toBe("unauthorized");
+    if (!PASSES[declaration.role]?.includes("operator")) expect(code, name).toBe("forbidden");
+    else if (code === "forbidden") withheld.push(name);
+  }
+  expect(withheld.sort()).toEqual([
+    "anp.accept",
+    "console.open",
+    "guests.add",
+    "keys.prepare",
+    "keys.rotate",
+    "seal.publish",
+    "seal.withdraw",
+    "token.new",
+    "token.rotate",
+  ]);
 });
 
 describe("each operation", () => {

@@ -34,9 +34,16 @@ const show = (identity: Identity, task: StoredTask, historyLength: number | unde
     withoutContent: isUnapproved(task) && call.caller.role !== "operator",
   });
 
+/** The oldest row that a list with `scan` looks at, if there are older ones. */
+function scanEnd(identity: Identity, { scan, before = Infinity }: Input<"task.list">): number | undefined {
+  const end = scan ? Math.min(before, identity.tasks.nextNumber()) - scan : 0;
+  return end > 1 ? end : undefined;
+}
+
 function listTasks(identity: Identity, filter: Input<"task.list">): StoredTask[] {
   const { role, state, capability, peer, context_id, since, before, limit } = filter;
   const open = filter.open ?? (state && !isTerminal(state));
+  const end = scanEnd(identity, filter);
   const matches = and(
     role && eq(tasks.role, role),
     state && eq(tasks.state, state),
@@ -46,6 +53,7 @@ function listTasks(identity: Identity, filter: Input<"task.list">): StoredTask[]
     context_id ? inContext(context_id) : undefined,
     since ? gte(tasks.createdAt, Date.parse(since)) : undefined,
     before === undefined ? undefined : lt(tasks.n, before),
+    end === undefined ? undefined : gte(tasks.n, end),
     sql`coalesce(${tasks.phase}, '') NOT IN ('held', 'notified', 'funding')`,
     // Messages and sessions have lists of their own.
     context_id ? undefined : sql`${tasks.facts} ->> '$."anet.kind"' IS NULL`,
@@ -79,7 +87,7 @@ export const ownTaskHandlers = {
     const page = pageOf(candidates, filter.limit);
     return {
       tasks: page.map((task) => show(identity, task, filter.history, call)),
-      next: candidates.length > page.length ? page.at(-1)?.n : undefined,
+      next: candidates.length > page.length ? page.at(-1)?.n : scanEnd(identity, filter),
     };
   },
 

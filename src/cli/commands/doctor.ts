@@ -98,7 +98,7 @@ function identitiesToExamine(node: string): (string | undefined)[] {
   return homeIdentities().flatMap((identity) => (originOf(identity.node) === node ? identity.name : []));
 }
 
-export async function doctor(node: string, names = identitiesToExamine(node)): Promise<void> {
+export async function examine(node: string, names: (string | undefined)[]) {
   const checks = await check("home", examineHome);
   const health = await healthOf(node).catch((error: Error) => error);
   if (health instanceof Error) checks.push(...(await check("node", () => examineSilence(node, health))));
@@ -107,6 +107,11 @@ export async function doctor(node: string, names = identitiesToExamine(node)): P
     checks.push(...(await check("admin", () => examineAdmin(node, health))));
     for (const name of names) checks.push(...(await check(name ?? "identity", () => examineIdentity(name))));
   }
+  return checks;
+}
+
+export async function doctor(node: string, names = identitiesToExamine(node)): Promise<void> {
+  const checks = await examine(node, names);
   const ok = checks.every(({ status }) => status !== "fail");
   print({ node, ok, checks }, () =>
     columns(checks.map(({ status, check, detail }) => [status, check, detail])),
