@@ -19,9 +19,15 @@ export function readAnswer(body: Uint8Array): JsonObject | undefined {
   }
 }
 
+/**
+ * If a proxy sends a request twice, one copy acts and the other is `unauthorized` for its spent nonce.
+ * So that answer is believed only once fresh signatures get it too. Every method here is safe to repeat.
+ */
+const SIGNINGS = 3;
+
 /** A Postern identity on another node: plain A2A, signed. `pushUrl` is absent if it cannot reach this node. */
 export function nodeLink(url: string, who: SigningIdentity, reach: Reach, pushUrl: string | undefined): Link {
-  async function rpc(method: string, params: JsonObject): Promise<unknown> {
+  async function ask(method: string, params: JsonObject): Promise<unknown> {
     const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
     const headers = {
       "Content-Type": "application/json",
@@ -35,6 +41,12 @@ export function nodeLink(url: string, who: SigningIdentity, reach: Reach, pushUr
     if (!answer) throw new Refusal("bad_answer", "The other node's answer is not JSON-RPC.");
     return normalize(answer.result);
   }
+  const rpc = (method: string, params: JsonObject, tries = SIGNINGS): Promise<unknown> =>
+    ask(method, params).catch((error) => {
+      if (tries > 1 && error instanceof Refusal && error.code === "unauthorized")
+        return rpc(method, params, tries - 1);
+      throw error;
+    });
   return {
     send: async (message, waitForResult) =>
       validate(

@@ -8,6 +8,9 @@ import { type Engagement, engagements } from "./schema.ts";
 
 const RELISTED_AT_ONCE = 25;
 
+/** `unauthorized` is among these because it is also what the second copy of a doubled request gets. */
+const INCONCLUSIVE = ["unavailable", "internal", "bad_answer", "unauthorized"];
+
 export const engagementIn = ({ store }: Identity, id: string): Engagement | undefined =>
   store.db.select().from(engagements).where(eq(engagements.id, id)).get();
 
@@ -19,7 +22,7 @@ export const engage = ({ store }: Identity, row: typeof engagements.$inferInsert
 export const forgetIfRefused =
   ({ store }: Identity, id: string, isNew = true) =>
   async (error: unknown): Promise<never> => {
-    if (isNew && error instanceof Refusal && !["unavailable", "internal", "bad_answer"].includes(error.code))
+    if (isNew && error instanceof Refusal && !INCONCLUSIVE.includes(error.code))
       await store.commit(() => store.db.delete(engagements).where(eq(engagements.id, id)).run());
     throw error;
   };
