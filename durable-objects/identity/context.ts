@@ -43,6 +43,7 @@ export interface IdentityJobs {
   dropFile: { id: string };
   /** Hands a seat's work to its job, or gives the seat up. */
   seat: { task: number; seq: number; leave: boolean };
+  seatWatch: { task: number; heardAt: number };
   relistFounded: { origin: string; after: number };
   eraseLog: { vendor: string; session: string; buyer: string };
   purge: Record<string, never>;

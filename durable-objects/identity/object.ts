@@ -25,6 +25,7 @@ import { listingHandlers, notePresence, sendListing } from "./listing.ts";
 import { relistSome } from "./market/engagements.ts";
 import { hiringHandlers } from "./market/hiring.ts";
 import { reportSeat } from "./market/seat-tasks.ts";
+import { lookAtSeat } from "./market/seat-watch.ts";
 import { subnetHandlers } from "./market/subnets.ts";
 import { workingHandlers } from "./market/working.ts";
 import { holdFee } from "./messaging/fees.ts";
@@ -145,6 +146,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     copyFile,
     dropFile: dropExpiredFile,
     seat: reportSeat,
+    seatWatch: lookAtSeat,
     relistFounded: relistSome,
     eraseLog,
     purge: purgeContent,

@@ -7,6 +7,7 @@ import { isTerminal } from "../../../src/protocol/task-state.ts";
 import { backoffMs, type Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
 import { askAsPeer } from "../payments/ledgers.ts";
+import { lane } from "../tasks/lanes.ts";
 import { advance, type Change } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { idsOf, messageOn } from "../tasks/view.ts";
@@ -72,6 +73,7 @@ export function asSeatChange({ role }: StoredTask, change: Change): Change {
 /** The job hears of each ending that the worker's side asked for. */
 export function queueSeatReport({ outbox }: Identity, task: StoredTask, { state, facts }: Change): void {
   if (task.role !== "provider" || !state || !isTerminal(state)) return;
+  outbox.clear(lane.seatWatch(task));
   if (facts?.[SEAT_KEY] || facts?.["anet.reason"] === "canceled_by_requester") return;
   outbox.add(`seat:${task.n}`, "seat", { task: task.n, seq: task.stateSeq, leave: state !== "completed" });
 }
@@ -86,6 +88,11 @@ function resultIn(identity: Identity, task: StoredTask): string {
   return `${text.slice(0, MAX_RESULT_LENGTH - pointer.length - 2).toWellFormed()}…\n${pointer}`;
 }
 
+export const placeOfJob = (identity: Identity, { notes }: StoredTask) => ({
+  origin: engagementIn(identity, String(notes.job))?.origin ?? undefined,
+  ownOrigin: notes.origin,
+});
+
 export async function reportSeat(
   identity: Identity,
   report: IdentityJobs["seat"],
@@ -93,7 +100,7 @@ export async function reportSeat(
 ): Promise<Settle> {
   const task = identity.tasks.numbered(report.task);
   const id = String(task.notes.job);
-  const where = { origin: engagementIn(identity, id)?.origin ?? undefined, ownOrigin: task.notes.origin };
+  const where = placeOfJob(identity, task);
   try {
     if (report.leave) await askAsPeer(identity, where, "job.leave", { id });
     else {

@@ -27,6 +27,7 @@ import { watchStrangers } from "../alerts.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { knowingSubnets } from "../market/door.ts";
 import { endIfApproved, jobBehind, withEarlyResult } from "../market/seat-tasks.ts";
+import { watchSeat } from "../market/seat-watch.ts";
 import { arrive, PHASE_AT } from "../messaging/arrive.ts";
 import { queueFeeHold, saleOf } from "../messaging/fees.ts";
 import { factsOf, isWaiting, kindOf } from "../messaging/posts.ts";
@@ -183,6 +184,7 @@ function openNew(identity: Identity, send: Send, call: Call): Task | Later<Task>
     return showProgress(identity, started, send);
   }
   if (task.notes.meter) limitHold(identity, task);
+  if (job) watchSeat(identity, task);
   const submitted = job && withEarlyResult(identity, task, job);
   return show(submitted || (sale ? queueFeeHold : arrive)(identity, task, destination));
 }

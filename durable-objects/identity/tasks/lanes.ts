@@ -12,6 +12,8 @@ export const lane = {
   payment: (task: Numbered) => `payment:${task.n}`,
   /** An inviter's own limit on a session, whatever the invitee's node says. */
   session: (task: Numbered) => `session:${task.n}`,
+  /** A worker's daily look at the seat that the task stands for. */
+  seatWatch: (task: Numbered) => `seatWatch:${task.n}`,
   cancel: (task: Numbered) => `cancel:${task.n}`,
   push: (task: Numbered, id: string) => `push:${task.n}:${id}`,
 };
