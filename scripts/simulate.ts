@@ -16,6 +16,6 @@ for (let seed = from; seed < from + seeds; seed++) {
   total.failed += Math.sign(findings.length);
   total.tasks += tasks;
   total.faults += faults.length;
-  if (total.seeds % 25 === 0 || total.seeds === seeds) console.log(JSON.stringify(total));
+  if (total.seeds % 10 === 0 || total.seeds === seeds) console.log(JSON.stringify(total));
 }
 process.exitCode = Math.sign(total.failed);

@@ -12,7 +12,8 @@ function findingOf({ name, alarm, rows }: Stored, now: number): string | undefin
   if (stuck) return `Alarms: ${name} has work with no deadline, in the lane ${stuck.lane}`;
 
   const [next] = rows("SELECT kind, due_at FROM jobs WHERE due_at IS NOT NULL ORDER BY due_at LIMIT 1");
-  if (!next) return (alarm ?? 0) > now + SLACK_MS ? `Alarms: ${name} has an alarm, and no deadline` : undefined;
+  if (!next)
+    return (alarm ?? 0) > now + SLACK_MS ? `Alarms: ${name} has an alarm, and no deadline` : undefined;
   const inTime = alarm !== undefined && alarm <= Math.max(Number(next.due_at), now) + SLACK_MS;
   if (!inTime) return `Alarms: ${name} has a deadline (${next.kind}), and no alarm for it`;
   return alarm < now - SLACK_MS ? `Alarms: the alarm of ${name} never rang` : undefined;

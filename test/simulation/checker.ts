@@ -27,7 +27,8 @@ const describe = (task: Task | undefined) =>
 function* checkTask({ world }: Workload, { id, asked, served, call, said = [], from }: Copies): Findings {
   if (!asked) return yield `Lost: the acknowledged task ${id}`;
   const both = `${id} is ${describe(asked)} for its requester, and ${describe(served)} for its provider`;
-  if (![asked, served ?? asked].every((task) => isTerminal(stateOf(task)))) return yield `Never ends: ${both}`;
+  if (![asked, served ?? asked].every((task) => isTerminal(stateOf(task))))
+    return yield `Never ends: ${both}`;
   if (isCompleted(asked) ? !isCompleted(served) : isCompleted(served) && !isUnknown(asked))
     yield `Dishonest: ${both}`;
   if (isCompleted(asked) && asked.metadata?.["anet.receipt_verified"] !== "verified")

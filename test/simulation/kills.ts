@@ -21,7 +21,9 @@ const PATIENCE_MS = 3 * MINUTE_MS;
 
 /** Reads the files that a killed node left. workerd keeps an object's alarm in the object's database. */
 function checkDisk({ stateDir }: TestNode, killedAt: number): string[] {
-  const files = globSync("**/*Object/*.sqlite", { cwd: stateDir }).filter((name) => !name.includes("metadata"));
+  const files = globSync("**/*Object/*.sqlite", { cwd: stateDir }).filter(
+    (name) => !name.includes("metadata"),
+  );
   if (files.length === 0) return [`The run broke: ${stateDir} holds no object`];
   return files.flatMap((name) => {
     using db = new DatabaseSync(join(stateDir, name));

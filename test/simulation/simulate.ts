@@ -27,7 +27,7 @@ const ORIGINS = ["https://north.example.com", "https://south.example.com"];
 const SERVICE = "https://service.example.com";
 
 /** The faults that a node logs because they were dealt to it. */
-const DEALT = /simulated|The object was reset|Network connection lost|interrupted or overloaded|its log has the cause/;
+const DEALT = /SQLITE_FULL|Durable Object reset|Network connection lost|"code":"(unavailable|internal)"/;
 
 function startService(clock: Clock, network: Network): World["service"] {
   const runs: ServiceRun[] = [];
@@ -50,7 +50,7 @@ export async function simulator(patch?: (code: string) => string) {
 
   return async (seed: number): Promise<Outcome> => {
     const [clock, random] = [new Clock(), new Random(`seed ${seed}`)];
-    const weather = new Weather(random);
+    const weather = new Weather(random, seed % 10 === 0);
     const network = new Network(clock, weather);
     const findings: string[] = [];
     const globals = globalsOf(clock, random, network, (line) => {
@@ -60,7 +60,11 @@ export async function simulator(patch?: (code: string) => string) {
     const nodes = ORIGINS.map((origin) => {
       const adminKey = secret();
       const secrets = { POSTERN_NODE_SECRET: secret(), POSTERN_ADMIN_KEY: createSigner(adminKey).publicKey };
-      return { origin, adminKey, ...deploy(loadWorker(globals), origin, secrets, { clock, weather, network }) };
+      return {
+        origin,
+        adminKey,
+        ...deploy(loadWorker(globals), origin, secrets, { clock, weather, network }),
+      };
     });
     const load = new Workload({
       nodes,
@@ -95,7 +99,10 @@ export async function simulator(patch?: (code: string) => string) {
     await clock.drive(run()).catch((error: Error) => findings.push(`The run broke: ${error.stack}`));
 
     const chains = stored().filter(({ rows }) => rows("PRAGMA table_info(evidence)").length > 0);
-    const digest = hash("sha256", JSON.stringify(chains.map(({ rows }) => rows("SELECT line FROM evidence"))));
+    const digest = hash(
+      "sha256",
+      JSON.stringify(chains.map(({ rows }) => rows("SELECT line FROM evidence"))),
+    );
     for (const node of nodes) node.close();
     return { findings: [...new Set(findings)], faults: weather.struck, tasks: load.sent.length, digest };
   };

@@ -13,7 +13,11 @@ const calling =
     const { random, beatMs } = load.world;
     for (let time = 0; time < times; time++) {
       const note = load.newId();
-      const order = { note, status: random.pick([200, 200, 200, 200, 400, 500]), takesMs: random.below(beatMs) };
+      const order = {
+        note,
+        status: random.pick([200, 200, 200, 200, 400, 500]),
+        takesMs: random.below(beatMs),
+      };
       const request = { to: to.url, capability, args: order, message_id: note, wait_ms: 0 };
       const { id } = await from.run("task.delegate", request);
       load.sent.push({ id, from, to, call: { capability, order } });
@@ -31,7 +35,12 @@ const mail: Story = async (load, from, to) => {
 
 const converse: Story = async (load, from, to) => {
   const opening = load.newId();
-  const { id } = await from.run("task.delegate", { to: to.url, text: opening, message_id: opening, wait_ms: 0 });
+  const { id } = await from.run("task.delegate", {
+    to: to.url,
+    text: opening,
+    message_id: opening,
+    wait_ms: 0,
+  });
   const said: Sent["said"] = [{ by: from, text: opening }];
   load.sent.push({ id, from, to, said });
   for (const by of [from, to, from, to]) {
@@ -75,7 +84,8 @@ const hire: Story = async (load, creator, _to, others) => {
 };
 
 const rotate: Story = async (load, member) => {
-  if (await load.unless(["conflict"], load.world.client.rotateKeys(member, member.ownerKey))) member.rotations++;
+  if (await load.unless(["conflict"], load.world.client.rotateKeys(member, member.ownerKey)))
+    member.rotations++;
 };
 
 const topUp: Story = (load, _from, to) => load.grant(load.world.random.pick(load.world.nodes), to, 5);

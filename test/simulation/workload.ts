@@ -119,7 +119,11 @@ export class Workload {
     const { aid, ownerKey, founding } = client.newIdentity({ name: this.newId() });
     await this.admin(node).run("identity.create", founding);
     const { run } = client.identityClient(node.origin, aid, client.asOperator(aid, ownerKey));
-    const capabilities = Object.entries(CAPABILITIES).map(([id, more]) => ({ id, url: service.url, ...more }));
+    const capabilities = Object.entries(CAPABILITIES).map(([id, more]) => ({
+      id,
+      url: service.url,
+      ...more,
+    }));
     const offered = capabilities.map(({ id }) => ({
       id,
       per_caller_inflight: 4,

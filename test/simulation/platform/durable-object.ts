@@ -21,7 +21,7 @@ export class DurableObject {
   readonly db = new Sqlite();
   readonly #clock: Clock;
   readonly #weather: Weather;
-  readonly #construct: (state: unknown) => Instance;
+  readonly #construct: (state: object) => Instance;
   #awake: { life: Life; instance: Promise<Instance> } | undefined;
   #lastEventAt = 0;
   #sockets: { socket: Socket; tags: string[] }[] = [];
@@ -31,7 +31,7 @@ export class DurableObject {
   #alarmsSet = 0;
   #failures = 0;
 
-  constructor(clock: Clock, weather: Weather, construct: (state: unknown) => Instance) {
+  constructor(clock: Clock, weather: Weather, construct: (state: object) => Instance) {
     this.#clock = clock;
     this.#weather = weather;
     this.#construct = construct;
@@ -73,7 +73,7 @@ export class DurableObject {
     const { db } = this;
     let wrote = false;
     const rows = (query: string, values: unknown[], asArrays = false) => {
-      if (!life.alive) throw new Error("The object was reset.");
+      if (!life.alive) throw new Error("Durable Object reset.");
       return db.rows(query, values, asArrays);
     };
     const exec = (query: string, ...values: unknown[]) => {
@@ -88,7 +88,7 @@ export class DurableObject {
       wrote = false;
       return db.atomically(() => {
         const value = work();
-        if (wrote && this.#weather.strikes("transaction failed")) throw new Error("SQLITE_FULL (simulated)");
+        if (wrote && this.#weather.strikes("transaction failed")) throw new Error("SQLITE_FULL");
         return value;
       });
     };

@@ -49,8 +49,15 @@ export class Life {
   handle<Value>(event: () => Promise<Value>): Promise<Value> {
     const { promise, resolve, reject } = Promise.withResolvers<Value>();
     this.#mourners.add(reject);
+    const gated = async () => {
+      try {
+        return await event();
+      } finally {
+        await this.outputGate();
+      }
+    };
     running
-      .run(this, () => event().finally(() => this.outputGate()))
+      .run(this, gated)
       .then(resolve, reject)
       .finally(() => this.#mourners.delete(reject));
     return promise;
@@ -60,7 +67,7 @@ export class Life {
     if (this.#gated) this.#db.rows("ROLLBACK");
     this.#gated = undefined;
     this.alive = false;
-    for (const reject of this.#mourners) reject(new Error("The object was reset."));
+    for (const reject of this.#mourners) reject(new Error("Durable Object reset."));
   }
 
   #sync(): void {

@@ -29,7 +29,8 @@ export function deploy(
     if (typeof Class !== "function") continue;
     const getByName = (name: string) => {
       const key = `${className} ${name}`;
-      const object = objects.get(key) ?? new DurableObject(clock, weather, (state) => new Class(state, env));
+      const construct = (state: object) => new Class({ ...state, id: { name } }, env);
+      const object = objects.get(key) ?? new DurableObject(clock, weather, construct);
       objects.set(key, object);
       const send = <Value>(event: (instance: Instance) => Promise<Value>) =>
         network.carry(() => object.deliver(event));

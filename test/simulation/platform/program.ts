@@ -49,7 +49,9 @@ export async function compile<Exports>(entry: string, patch = (code: string) => 
   let load: ReturnType<typeof compileFunction> | undefined;
   const program: Program<Exports> = (globals) => {
     const module = { exports: {} };
-    load ??= compileFunction(`"use strict";${code}`, ["module", ...Object.keys(globals)], { filename: entry });
+    load ??= compileFunction(`"use strict";${code}`, ["module", ...Object.keys(globals)], {
+      filename: entry,
+    });
     load(module, ...Object.values(globals));
     return module.exports as Exports;
   };

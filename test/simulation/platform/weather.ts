@@ -17,16 +17,17 @@ export type Fault = keyof typeof WORST;
 
 export const FAULTS = Object.keys(WORST) as Fault[];
 
-/** Decides which faults strike. Each run leaves some kinds out, so that the others get to go deep. */
+/** Decides which faults strike. Most runs leave some kinds out, so that the others get to go deep. */
 export class Weather {
   stormy = false;
   readonly struck: Fault[] = [];
   readonly #random: Random;
   readonly #chances: Map<Fault, number>;
 
-  constructor(random: Random) {
+  constructor(random: Random, worst: boolean) {
     this.#random = random;
-    this.#chances = new Map(FAULTS.map((fault) => [fault, WORST[fault] * random.pick([0, 0.25, 1])]));
+    const shares = worst ? [1] : [0, 0.25, 1];
+    this.#chances = new Map(FAULTS.map((fault) => [fault, WORST[fault] * random.pick(shares)]));
   }
 
   strikes(fault: Fault): boolean {
