@@ -32,6 +32,8 @@ export interface IdentityJobs {
   sync: { task: number; heardAt: number };
   /** For a peer, or with no `aid` a ledger; with no `origin`, on this node. */
   keys: { origin?: string; aid?: string };
+  moved: { origin: string; aid: string };
+  locate: { task: number; at: "card" | "directory" };
   announce: { id: string; body: string };
   lapse: { task: number };
   resume: { task: number; tries: number; mayHaveRun: boolean };

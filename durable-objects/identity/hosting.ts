@@ -9,8 +9,10 @@ export interface Hosting {
   status: "active" | "suspended" | "removed";
   /** It came by invite, so its operator is not the node's admin. */
   invited: boolean;
-  /** The origin that its listed card names. */
+  /** The origin that its card names. */
   origin: string;
+  /** Latest first. */
+  formerOrigins: string[];
   visibility: Visibility;
   /** Whether the directory has its card, or is about to. */
   listed: boolean;
@@ -23,12 +25,19 @@ export const loadHosting = (store: Store): Hosting => ({
   status: "active",
   invited: false,
   origin: "",
+  formerOrigins: [],
   visibility: "auto",
   listed: false,
   onlineUntil: 0,
   reviewsListed: { through: 0 },
   ...store.read<Hosting>(HOSTING),
 });
+
+/** What has become of an origin that was the node's when it was noted. */
+export function presentOrigin({ hosting }: Identity, noted: string): string {
+  const { origin, formerOrigins } = hosting.get();
+  return formerOrigins.includes(noted) ? origin : noted;
+}
 
 export function changeHosting({ store, hosting }: Identity, change: Partial<Hosting>): void {
   store.write(HOSTING, Object.assign(hosting.edit(), change));

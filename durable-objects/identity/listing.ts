@@ -10,6 +10,7 @@ import type { Settle } from "../runtime/outbox.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
 import { changeHosting } from "./hosting.ts";
 import { relistFounded } from "./market/engagements.ts";
+import { moveTo } from "./moving.ts";
 import { cardOf } from "./profile.ts";
 import { reviewsAfter } from "./social/reviews.ts";
 
@@ -59,13 +60,13 @@ export async function sendListing(identity: Identity): Promise<Settle> {
 export function notePresence(identity: Identity, { caller, origin }: Call): void {
   const { role, consoleSession } = caller;
   if (role !== "operator" && role !== "agent") return;
+  // Only the operator's signature covers the URL, so only the operator can move the card's address.
+  if (role === "operator" && !consoleSession) moveTo(identity, origin);
   const hosting = identity.hosting.get();
   if (!hosting.listed) return;
   const lasts = identity.store.now() + PRESENCE_MS;
-  // Only the operator's signature covers the URL, so only the operator can move the card's address.
-  const moved = role === "operator" && !consoleSession && origin !== hosting.origin;
-  if (hosting.onlineUntil >= lasts && !moved) return;
-  changeHosting(identity, { onlineUntil: lasts + PRESENCE_SLACK_MS, ...(moved && { origin }) });
+  if (hosting.onlineUntil >= lasts) return;
+  changeHosting(identity, { onlineUntil: lasts + PRESENCE_SLACK_MS });
   relist(identity);
 }
 
@@ -87,7 +88,8 @@ export const listingHandlers = {
   },
 
   "identity.relist": (identity, _input, { origin }) => {
-    changeHosting(identity, { origin, reviewsListed: { through: 0 } });
+    changeHosting(identity, { reviewsListed: { through: 0 } });
+    moveTo(identity, origin);
     relist(identity);
     relistFounded(identity, origin);
     return {};

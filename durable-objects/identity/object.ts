@@ -30,6 +30,7 @@ import { subnetHandlers } from "./market/subnets.ts";
 import { workingHandlers } from "./market/working.ts";
 import { holdFee } from "./messaging/fees.ts";
 import { messagingHandlers } from "./messaging/handlers.ts";
+import { moveTo, sendMove } from "./moving.ts";
 import { eraseLog } from "./negotiation/erasure.ts";
 import { mandateHandlers } from "./negotiation/mandates.ts";
 import { moveHandlers } from "./negotiation/moves.ts";
@@ -55,6 +56,7 @@ import { refusalHandlers } from "./provider/refusals.ts";
 import { recipientHandlers } from "./recipients.ts";
 import { delegateHandlers } from "./requester/delegate.ts";
 import { deliverCancel, deliverMessage } from "./requester/deliver.ts";
+import { locateProvider, lookForSilentProvider, moveNewsHandlers } from "./requester/follow-move.ts";
 import { syncHandlers, syncTask } from "./requester/sync.ts";
 import { rotationHandlers, sendKeys } from "./rotation.ts";
 import { sealHandlers } from "./sealing.ts";
@@ -82,8 +84,14 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     watchRows(context);
   },
   taskIn,
-  retrying: watchDelivery,
-  tend: recoverCalls,
+  retrying(context, job) {
+    watchDelivery(context, job);
+    lookForSilentProvider(context, job);
+  },
+  tend(context) {
+    moveTo(context);
+    recoverCalls(context);
+  },
   handlers: {
     ...profileHandlers,
     ...listingHandlers,
@@ -103,6 +111,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...ownTaskHandlers,
     ...delegateHandlers,
     ...syncHandlers,
+    ...moveNewsHandlers,
     ...receiveHandlers,
     ...callerHandlers,
     ...approvalHandlers,
@@ -136,6 +145,8 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     cancel: deliverCancel,
     sync: syncTask,
     keys: sendKeys,
+    moved: sendMove,
+    locate: locateProvider,
     announce: sendAnnouncement,
     lapse: lapseQuote,
     resume: resumePaidCall,

@@ -13,6 +13,7 @@ export const evidenceName = (id: string): string => (id.startsWith("http") && UR
 export class PeerBook {
   readonly #store: Store;
   readonly #find;
+  readonly #doneAt = new BoundedMap<string, number>(500);
   readonly #known: Cached<BoundedMap<string, Partial<Peer>>>;
 
   constructor(store: Store) {
@@ -37,6 +38,14 @@ export class PeerBook {
       .onConflictDoUpdate({ target: peers.id, set: change })
       .run();
     this.#known.invalidate();
+  }
+
+  /** Paces searches for a peer and its moves, in memory. What is due counts as done. */
+  isDue(what: string, everyMs: number): boolean {
+    const now = this.#store.now();
+    const isDue = now - (this.#doneAt.get(what) ?? 0) >= everyMs;
+    if (isDue) this.#doneAt.set(what, now);
+    return isDue;
   }
 
   keysOf(aid: string): KeyHistory | undefined {

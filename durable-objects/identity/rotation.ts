@@ -21,7 +21,7 @@ import { recheckWatchers } from "./tasks/watchers.ts";
 const PAUSE_MS = 5 * SECOND_MS;
 
 /** With doubling waits of an hour at most, about a week. */
-const MAX_ATTEMPTS = 180;
+export const NEWS_ATTEMPTS = 180;
 
 function checkRotation({ self, chain }: Identity, next: KeyHistory, signingKey: string): void {
   const { history } = self.get();
@@ -72,7 +72,7 @@ export async function sendKeys(
     () => false,
     (error) => error.code === "unavailable",
   );
-  return () => (unheard && attempt < MAX_ATTEMPTS ? { retryInMs: backoffMs(attempt) } : undefined);
+  return () => (unheard && attempt < NEWS_ATTEMPTS ? { retryInMs: backoffMs(attempt) } : undefined);
 }
 
 export const rotationHandlers = {

@@ -36,6 +36,8 @@ export const peers = sqliteTable(
     listedAt: integer("listed_at"),
     name: text(),
     url: text(),
+    /** The date of the card by which `url` last moved. */
+    cardAt: integer("card_at"),
     keys: text(),
     /** A stock agent's bearer token, sealed. */
     token: text(),
@@ -69,7 +71,7 @@ export type Phase = "running" | "slow" | "held" | "notified" | "funding" | "open
 
 /** What the node keeps about a task for its own use. */
 export interface TaskNotes {
-  /** The node's origin when the task began. */
+  /** The node's origin when the task began, or when its provider was last told where to push. */
   origin: string;
   /** The salted commitment to the opening message. */
   request: string;

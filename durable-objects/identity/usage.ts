@@ -14,7 +14,7 @@ import { tasks } from "./schema.ts";
 const ROWS_PER_TASK = 7;
 
 export const outgoingWork = ({ outbox }: Identity): number =>
-  outbox.backlog(["deliver", "cancel", "push", "answer", "retry", "announce", "keys"]);
+  outbox.backlog(["deliver", "cancel", "push", "answer", "retry", "announce", "keys", "moved"]);
 
 /** A quiet identity sleeps after each call, before its count is saved; its latest tasks stand in for that. */
 export function recoverRowCount(store: Store): void {

@@ -86,6 +86,12 @@ export class Outbox<Jobs> {
     this.#table.insert.run(this.#planned(this.#newJob(lane, kind, payload), at));
   }
 
+  /** A job that waits for its next try gets it from the next alarm. */
+  hurry(lane: string): void {
+    const head = this.#table.head.get({ lane });
+    if (head && !this.isRunning(lane)) this.#table.setDue.run(this.#planned(head, this.#store.now() + 1));
+  }
+
   clear(lane: string): void {
     this.#table.clear.run({ lane });
     this.#setWaiting(lane, false);

@@ -35,6 +35,6 @@ export async function sendToHarness(
   return () => {
     if (posted === "taken") return;
     if (attempt < ANNOUNCEMENT_ATTEMPTS) return { retryInMs: backoffMs(attempt) };
-    logFault("announcement_dropped", "A subnet's harness took no attempt in a day.", { id });
+    logFault("announcement_dropped", undefined, { id, attempt });
   };
 }

@@ -37,6 +37,7 @@ CREATE TABLE `peers` (
 	`listed_at` integer,
 	`name` text,
 	`url` text,
+	`card_at` integer,
 	`keys` text,
 	`token` text
 ) WITHOUT ROWID;

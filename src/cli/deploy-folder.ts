@@ -49,7 +49,8 @@ function writeConfig(dir: string): void {
   const main = join(PACKAGE_ROOT, String(needed.main));
   // The script is the package's, and what it builds goes in this folder.
   const build = { command: `node ${shellWord(join(PACKAGE_ROOT, "bin/browser-assets.js"))}`, cwd: dir };
-  const config = { ...existing, ...needed, name: existing.name ?? needed.name, main, build };
+  const { name, workers_dev } = { ...needed, ...existing };
+  const config = { ...existing, ...needed, name, workers_dev, main, build };
   writePrivate(configIn(dir), `${HEADER}\n${stringify(config).trim()}`);
 }
 

@@ -80,6 +80,13 @@ export function storeIdentity(
   renameSync(draft, identityPath(name));
 }
 
+export function moveIdentities(isMoved: (node: string) => boolean, node: string): void {
+  for (const { name } of homeIdentities().filter((identity) => isMoved(identity.node))) {
+    const path = identityPath(name, "identity.json");
+    writePrivate(path, asJson({ ...readJson(path, storedIdentity), node }));
+  }
+}
+
 export function checkedKey(key: string, source: string): string {
   if (KEY_PATTERN.test(key)) return key;
   throw new Refusal("bad_request", `${source} does not hold a key: one is 43 characters of base64url.`);
@@ -122,6 +129,8 @@ const nodeSecrets = z.looseObject({
   POSTERN_NODE_SECRET: z.string().regex(KEY_PATTERN),
   POSTERN_ADMIN_KEY: z.string().regex(KEY_PATTERN),
   POSTERN_PUBLIC_ORIGIN: z.string().optional(),
+  /** Earlier custom domains that are still served, separated by commas. */
+  POSTERN_FORMER_DOMAINS: z.string().optional(),
 });
 export type NodeSecrets = z.infer<typeof nodeSecrets>;
 

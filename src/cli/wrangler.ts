@@ -66,7 +66,7 @@ const outputEntry = z.object({ type: z.string(), targets: z.array(z.string()).op
 /** Deploys, and returns the addresses that Wrangler reports. */
 export async function wranglerDeploy(
   folder: DeployFolder,
-  { secrets, domain, dryRun }: { secrets: object; domain?: string; dryRun?: boolean },
+  { secrets, domains, dryRun }: { secrets: object; domains: string[]; dryRun?: boolean },
 ): Promise<string[]> {
   const scratch = mkdtempSync(join(tmpdir(), "postern-"));
   const [secretsFile, report] = [join(scratch, "secrets.json"), join(scratch, "report.jsonl")];
@@ -75,7 +75,7 @@ export async function wranglerDeploy(
     writePrivate(report, "");
     const args = ["deploy"];
     if (Object.keys(secrets).length > 0) args.push("--secrets-file", secretsFile);
-    if (domain) args.push("--domain", domain);
+    for (const domain of domains) args.push("--domain", domain);
     if (dryRun) args.push("--dry-run");
     const { status } = await run(folder, args, 2, { WRANGLER_OUTPUT_FILE_PATH: report });
     if (status !== 0) throw new Refusal("unavailable", "wrangler deploy failed, for the reason above.");

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { agentCard } from "../protocol/card.ts";
 import { treeHead } from "../protocol/key-history.ts";
 import { sealKey } from "../protocol/seal-key.ts";
 import { aid, nothing, operation } from "./declare.ts";
@@ -27,6 +28,12 @@ export const rotationOperations = {
       owner_key: z.string(),
       peers: z.int().describe("How many known peers are being told"),
     }),
+  }),
+  "peers.moved": operation({
+    role: "peer",
+    description: "Hear of a known peer's new address. Its card is followed if it is later than the last one.",
+    input: z.strictObject({ card: agentCard }),
+    output: nothing,
   }),
   "keys.announce": operation({
     role: "peer",

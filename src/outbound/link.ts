@@ -31,6 +31,7 @@ const MAX_ANSWER_BYTES = 17 * MIB;
 
 export interface Answer {
   status: number;
+  headers: Headers;
   body: Uint8Array;
 }
 
@@ -45,6 +46,7 @@ export async function exchange(
   const fetched = await guardedFetch({ ...request, timeoutMs }, async (response) => ({
     status: response.status,
     body: await readInTurn(response, maxBytes, until),
+    headers: response.headers,
   }));
   if ("failure" in fetched) {
     if (fetched.failure === "result_too_large")

@@ -1,4 +1,5 @@
 import { normalize, sendResponse, task } from "../protocol/a2a.ts";
+import { ORIGIN_HEADER } from "../protocol/ids.ts";
 import { isObject, type JsonObject, MAX_DEPTH, parseJson } from "../protocol/json.ts";
 import { refusalOfRpcError } from "../protocol/json-rpc.ts";
 import { Refusal } from "../protocol/refusal.ts";
@@ -25,8 +26,17 @@ export function readAnswer(body: Uint8Array): JsonObject | undefined {
  */
 const SIGNINGS = 3;
 
-/** A Postern identity on another node: plain A2A, signed. `pushUrl` is absent if it cannot reach this node. */
-export function nodeLink(url: string, who: SigningIdentity, reach: Reach, pushUrl: string | undefined): Link {
+/**
+ * A Postern identity on another node: plain A2A, signed. `pushUrl` is absent if it cannot reach this node.
+ * `onMoved` runs when an answer says that the other node goes by another origin now.
+ */
+export function nodeLink(
+  url: string,
+  who: SigningIdentity,
+  reach: Reach,
+  pushUrl: string | undefined,
+  onMoved: () => Promise<void>,
+): Link {
   async function ask(method: string, params: JsonObject): Promise<unknown> {
     const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
     const headers = {
@@ -34,7 +44,9 @@ export function nodeLink(url: string, who: SigningIdentity, reach: Reach, pushUr
       "A2A-Version": "1.0",
       ...signRequest(who, { method: "POST", url, body }),
     };
-    const { status, body: received } = await exchange({ url, headers, body, reach });
+    const { status, headers: answered, body: received } = await exchange({ url, headers, body, reach });
+    const { origin } = new URL(url);
+    if ((answered.get(ORIGIN_HEADER) ?? origin) !== origin) await onMoved();
     const answer = readAnswer(received);
     if (answer?.jsonrpc === "2.0" && answer.error) throw refusalOfRpcError(answer.error);
     if (status >= 400) throw refusalOfStatus(status, url);

@@ -19,6 +19,9 @@ export const aidInUrl = (url: URL): string | undefined =>
 /** Where a provider tells a Postern requester that a task has changed. */
 export const peerPushUrl = (origin: string, aid: string): string => `${agentUrl(origin, aid)}push`;
 
+/** On a node's answer to a request that came to another of its names. It is only a hint to read the card. */
+export const ORIGIN_HEADER = "X-Postern-Origin";
+
 export const CARD_PATH = ".well-known/agent-card.json";
 
 /** Both sides know this id before delivery, so a retry finds its task. */

@@ -4,7 +4,7 @@ import type { Credential, Envelope } from "../../durable-objects/runtime/caller.
 import type { Env } from "../../durable-objects/runtime/env.ts";
 import { MIB, readAtMost } from "../protocol/bytes.ts";
 import { sha256 } from "../protocol/crypto.ts";
-import { AID_PATTERN } from "../protocol/ids.ts";
+import { AID_PATTERN, ORIGIN_HEADER } from "../protocol/ids.ts";
 import { noSuchIdentity, Refusal, unauthorized } from "../protocol/refusal.ts";
 import { SIGNATURE_HEADER, type SignedBy, verifyRequest } from "../protocol/signed-request.ts";
 import { addressGroup, isLoopback } from "../protocol/url-guard.ts";
@@ -30,6 +30,12 @@ export async function readBody({ req }: AppContext): Promise<Uint8Array> {
 
 export const originOf = ({ env, req }: AppContext): string =>
   new URL(env.POSTERN_PUBLIC_ORIGIN || req.url).origin;
+
+export function originHint(context: AppContext): Record<string, string> | undefined {
+  if (!context.env.POSTERN_PUBLIC_ORIGIN) return undefined;
+  const origin = originOf(context);
+  return context.req.url.startsWith(`${origin}/`) ? undefined : { [ORIGIN_HEADER]: origin };
+}
 
 export function aidOf({ req }: AppContext): string {
   const aid = req.param("aid") ?? "";

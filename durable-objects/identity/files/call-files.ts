@@ -7,6 +7,7 @@ import type { Outcome } from "../../../src/protocol/outcome.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import { HOUR_MS, MINUTE_MS } from "../../../src/protocol/time.ts";
 import type { Identity } from "../context.ts";
+import { presentOrigin } from "../hosting.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { fingerprintOf, noteUse, releaseFiles, reserveFile, showFile } from "./catalog.ts";
 import { fillFile } from "./chunks.ts";
@@ -48,7 +49,7 @@ export async function stageFiles(
   parts: Part[],
 ): Promise<JsonObject[] | Outcome> {
   const { store } = identity;
-  const { origin } = task.notes;
+  const origin = presentOrigin(identity, task.notes.origin);
   const deadline = store.now() + FETCH_TIMEOUT_MS;
   const staged: JsonObject[] = [];
   let left = MAX_FILE_BYTES;

@@ -6,6 +6,7 @@ import { urlProblem } from "../../../src/protocol/url-guard.ts";
 import { callObject } from "../../runtime/call-object.ts";
 import { callerReach } from "../../runtime/env.ts";
 import type { Identity } from "../context.ts";
+import { presentOrigin } from "../hosting.ts";
 import type { StoredFile } from "./catalog.ts";
 import { fillFile } from "./chunks.ts";
 
@@ -38,7 +39,7 @@ export async function fetchInto(
   const { env } = identity;
   const link = readFileUrl(url);
   // A Worker cannot fetch itself.
-  if (link?.origin === origin) {
+  if (link && presentOrigin(identity, link.origin) === presentOrigin(identity, origin)) {
     const asNode = { credential: { kind: "node" }, origin, relayed: true } as const;
     return callObject(env, link.aid, "blob.read", asNode, { id: link.id, secret: link.secret })
       .then(({ body }) => fillFile(identity, file, body, keepMs))

@@ -10,6 +10,7 @@ import { operatorReach } from "../../runtime/env.ts";
 import { watchService } from "../alerts.ts";
 import { callbackToken } from "../authenticate.ts";
 import type { Identity } from "../context.ts";
+import { presentOrigin } from "../hosting.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance, type Change } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
@@ -36,7 +37,7 @@ export function serviceCallFor(
     capability: task.skill ?? TEXT_SKILL,
     caller: task.trust === "local" ? undefined : task.peer,
     callback: {
-      url: `${agentUrl(task.notes.origin, identity.self.get().aid)}calls/${task.id}`,
+      url: `${agentUrl(presentOrigin(identity, task.notes.origin), identity.self.get().aid)}calls/${task.id}`,
       token: callbackToken(identity, task.id),
     },
     body,

@@ -46,6 +46,12 @@ const receiversOf = ({ store, self }: Identity, task: StoredTask) =>
 export const receiverOf = (identity: Identity, task: StoredTask, id: string | undefined) =>
   receiversOf(identity, task).find(({ config }) => config.id === (id ?? config.id));
 
+/** Where a requester on another node is, if it has asked to be told of changes. */
+export function requesterOrigin(identity: Identity, task: StoredTask): string | undefined {
+  const receiver = receiversOf(identity, task).find(({ peer }) => peer === "remote");
+  return receiver && new URL(receiver.config.url).origin;
+}
+
 function peerKind(task: StoredTask, url: string, origin: string): Receiver["peer"] {
   if (url === peerPushUrl(origin, task.peer)) return "local";
   return url === peerPushUrl(URL.parse(url)?.origin ?? "", task.peer) ? "remote" : undefined;

@@ -9,8 +9,10 @@ import { callObject } from "../../runtime/call-object.ts";
 import type { Envelope } from "../../runtime/caller.ts";
 import { operatorReach } from "../../runtime/env.ts";
 import type { Identity } from "../context.ts";
+import { presentOrigin } from "../hosting.ts";
 import { asPeer } from "../keys.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
+import { planLookFor } from "./follow-move.ts";
 
 /** A stock server has no AID, and so no receipts and no task ids that the requester can predict. */
 export const isStock = (task: StoredTask): boolean => !AID_PATTERN.test(task.peer);
@@ -18,7 +20,8 @@ export const isStock = (task: StoredTask): boolean => !AID_PATTERN.test(task.pee
 /** The same operations as over HTTPS, by RPC: a Worker cannot fetch itself. */
 function localLink(identity: Identity, task: StoredTask): Link {
   const self = identity.self.get();
-  const { origin, ownCall } = task.notes;
+  const { ownCall } = task.notes;
+  const origin = presentOrigin(identity, task.notes.origin);
   const asOwner = { kind: "owner", aid: self.aid, key: self.history.current.owner_key } as const;
   const envelope: Envelope = ownCall ? { credential: asOwner, origin, relayed: true } : asPeer(self, origin);
   const run = <Name extends OperationOf<"identity">>(operation: Name, input: Input<Name>) =>
@@ -45,7 +48,8 @@ function localLink(identity: Identity, task: StoredTask): Link {
 }
 
 function linkOf(identity: Identity, task: StoredTask): Link {
-  const { url, origin } = task.notes;
+  const { url } = task.notes;
+  const origin = presentOrigin(identity, task.notes.origin);
   if (!url) return localLink(identity, task);
   const self = identity.self.get();
   const reach = operatorReach(identity.env);
@@ -59,6 +63,7 @@ function linkOf(identity: Identity, task: StoredTask): Link {
     { role: "peer", ...self },
     reach,
     reachable ? peerPushUrl(origin, self.aid) : undefined,
+    () => identity.store.commit(() => planLookFor(identity, task, "card")),
   );
 }
 

@@ -7,6 +7,7 @@ import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../../src/protocol/time.ts";
 import { backoffMs, type Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "../context.ts";
+import { presentOrigin } from "../hosting.ts";
 import { lane } from "../tasks/lanes.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { absorb, hasGap } from "./absorb.ts";
@@ -54,6 +55,15 @@ export function planSync(identity: Identity, task: StoredTask, inMs = nextLookIn
   identity.outbox.schedule(lane.deadline(task), "sync", { task: task.n, heardAt: now }, now + inMs);
 }
 
+/** Resolves to whether the provider will push. Asking again replaces the address that it pushes to. */
+async function subscribe(link: Link, remote: { id: string; seq: number }): Promise<boolean> {
+  if (!link.subscribe) return false;
+  return link.subscribe(remote.id, Math.max(1, remote.seq)).then(
+    () => true,
+    (error) => (error instanceof Refusal && error.code === "bad_request" ? false : Promise.reject(error)),
+  );
+}
+
 export async function syncTask(
   identity: Identity,
   job: IdentityJobs["sync"],
@@ -62,19 +72,20 @@ export async function syncTask(
   const asked = identity.tasks.numbered(job.task);
   const { remote, pushed } = asked.notes;
   if (isTerminal(asked.state) || !remote) return () => {};
+  let canPush = pushed;
+  const origin = presentOrigin(identity, asked.notes.origin);
+  const hasMoved = origin !== asked.notes.origin;
   const answer = await overLink(identity, asked, async (link) => {
-    if (pushed !== undefined) return readRemote(identity, asked, link, remote.id);
-    if (!link.subscribe) return false;
-    return link.subscribe(remote.id, Math.max(1, remote.seq)).then(
-      () => true,
-      (error) => (error instanceof Refusal && error.code === "bad_request" ? false : Promise.reject(error)),
-    );
+    if (pushed !== undefined && hasMoved) canPush = await subscribe(link, remote);
+    return pushed === undefined ? subscribe(link, remote) : readRemote(identity, asked, link, remote.id);
   });
 
   return () => {
     const now = identity.store.now();
     let task = identity.tasks.latest(asked);
     if (isTerminal(task.state)) return;
+    // Whatever the old address said, the new one has the last word.
+    if (task.notes.url !== asked.notes.url) return planSync(identity, task, 0);
     if (answer instanceof NoAnswer || (answer instanceof Refusal && answer.code === "unauthorized")) {
       if (now - job.heardAt < GIVE_UP_MS) return { retryInMs: backoffMs(attempt) };
       return void giveUp(identity, task, "timeout", answer.message);
@@ -83,6 +94,7 @@ export async function syncTask(
 
     // A stock server's copy has no sequence number, so one that was read before the last change is dropped.
     if (isStock(task) && task.stateSeq !== asked.stateSeq) return planSync(identity, task);
+    if (hasMoved) task = identity.tasks.note(task, { origin, pushed: canPush });
     task =
       typeof answer === "boolean"
         ? identity.tasks.note(task, { pushed: answer })

@@ -103,6 +103,16 @@ export class TaskTable {
     return [...this.#running.get().values()];
   }
 
+  /** Those that have not ended, running calls aside. */
+  open(role: TaskRole, peer?: string): StoredTask[] {
+    const wanted = and(
+      sql`${tasks.phase} <> 'running'`,
+      eq(tasks.role, role),
+      peer ? eq(tasks.peer, peer) : undefined,
+    );
+    return this.#store.db.select().from(tasks).where(wanted).all();
+  }
+
   nextNumber(): number {
     return this.#last.get().n + 1;
   }

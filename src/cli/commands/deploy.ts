@@ -5,8 +5,9 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { SECOND_MS } from "../../protocol/time.ts";
 import { matching } from "../arguments.ts";
 import { type DeployFolder, DIR_HELP, prepareFolder, SECRETS_FILE } from "../deploy-folder.ts";
+import { announceMove, type DomainChange, planDomains } from "../domains.ts";
 import { writePrivate } from "../files.ts";
-import { adminKeyPath, changeSettings, readSettings } from "../home.ts";
+import { adminKeyPath, changeSettings, moveIdentities, readSettings } from "../home.ts";
 import { healthOf, namedNode, originOf, parseOrigin } from "../nodes.ts";
 import { asJson, fields, hint, print, shellWord } from "../output.ts";
 import { liveSecretNames, wranglerCommand, wranglerDeploy } from "../wrangler.ts";
@@ -14,6 +15,11 @@ import { doctor } from "./doctor.ts";
 
 /** A new host name needs its DNS record and certificate first. */
 const FIRST_ANSWER_MS = 90 * SECOND_MS;
+
+const hostName = matching(
+  /^([a-z0-9-]+\.)+[a-z][a-z0-9-]+$/i,
+  "Give a host name such as agents.example.com.",
+);
 
 const fingerprintOf = ({ secrets }: DeployFolder): string => secretFingerprint(secrets.POSTERN_NODE_SECRET);
 
@@ -55,13 +61,13 @@ async function matchLiveNode(folder: DeployFolder): Promise<string> {
   );
 }
 
-async function deploy(dir: string | undefined, { domain, dryRun }: { domain?: string; dryRun?: boolean }) {
+async function deploy(dir: string | undefined, { dryRun, ...change }: DomainChange & { dryRun?: boolean }) {
   const folder = prepareFolder(dir);
   // Kept with the secrets, because a later plain `wrangler deploy` would delete a variable.
-  const publicOrigin = domain ? { POSTERN_PUBLIC_ORIGIN: parseOrigin(`https://${domain}`) } : {};
-  const secrets = { ...folder.secrets, ...publicOrigin };
+  const { domains, naming } = planDomains(folder.secrets, change);
+  const secrets = { ...folder.secrets, ...naming };
   if (dryRun) {
-    await wranglerDeploy(folder, { secrets, domain, dryRun });
+    await wranglerDeploy(folder, { secrets, domains, dryRun });
     return print({ dry_run: true, config: folder.config }, () => "The node builds. Nothing was deployed.");
   }
 
@@ -70,20 +76,27 @@ async function deploy(dir: string | undefined, { domain, dryRun }: { domain?: st
   // What the Worker has is never sent again, so not even a match with the wrong node can replace it.
   const missing = Object.entries(secrets).filter(([name]) => !live.includes(name));
   const targets = await wranglerDeploy(folder, {
-    secrets: { ...Object.fromEntries(missing), ...publicOrigin },
-    domain,
+    secrets: { ...Object.fromEntries(missing), ...naming },
+    domains,
   });
-  if (domain) writePrivate(folder.secretsFile, asJson(secrets));
+  if (domains.length > 0) writePrivate(folder.secretsFile, asJson(secrets));
 
   const address =
     secrets.POSTERN_PUBLIC_ORIGIN ?? liveOrigin ?? targets.find((target) => /^https?:/.test(target));
   if (!address)
     throw new Refusal("not_found", "Deployed, but Wrangler named no address. Run: postern login URL");
   const node = parseOrigin(address);
+  const former = [
+    liveOrigin,
+    folder.secrets.POSTERN_PUBLIC_ORIGIN,
+    readSettings().deployments?.[fingerprintOf(folder)],
+  ];
+  moveIdentities((origin) => origin !== node && former.includes(origin), node);
   changeSettings({ node, deployments: { ...readSettings().deployments, [fingerprintOf(folder)]: node } });
   hint(`Deployed. ${node} is now the home's node; waiting for it to answer.`);
   const deadline = Date.now() + FIRST_ANSWER_MS;
   while (!(await fingerprintAt(node)) && Date.now() < deadline) await sleep(2 * SECOND_MS);
+  if (liveOrigin && change.domain) await announceMove(node);
   await doctor(node);
   if (!liveOrigin) hint(`Back up ${folder.secretsFile}, then create an identity with: postern id new NAME`);
 }
@@ -101,9 +114,10 @@ export function deployCommands(program: Command): void {
     .argument("[dir]", DIR_HELP)
     .option(
       "--domain <host>",
-      "serve it at this host name, in a zone of your account",
-      matching(/^([a-z0-9-]+\.)+[a-z][a-z0-9-]+$/i, "Give a host name such as agents.example.com."),
+      "serve it at this host name, in a zone of your account; earlier ones stay valid",
+      hostName,
     )
+    .option("--retire <host>", "stop serving it at an earlier host name", hostName)
     .option("--dry-run", "only build it")
     .action(deploy);
 }

@@ -5,7 +5,7 @@ import { isObject, type JsonObject, parseJson } from "../../protocol/json.ts";
 import { A2A_ERRORS, errorDetails } from "../../protocol/json-rpc.ts";
 import { Refusal, type RefusalCode } from "../../protocol/refusal.ts";
 import { asRefusal, errorHeaders } from "../errors.ts";
-import { type App, type AppContext, aidOf, openSession, readBody } from "../request.ts";
+import { type App, type AppContext, aidOf, openSession, originHint, readBody } from "../request.ts";
 import { callLegacy } from "./legacy.ts";
 import { isMethod, isStream, METHODS } from "./methods.ts";
 import { extensionHeaders, requireJson, versionOf } from "./negotiation.ts";
@@ -74,7 +74,7 @@ async function serve(context: AppContext): Promise<Response> {
     const result = await (isMethod(method)
       ? METHODS[method](session, normalize(params) as JsonObject, "1.0")
       : callLegacy(session, method, params));
-    const headers = extensionHeaders(context);
+    const headers = { ...extensionHeaders(context), ...originHint(context) };
     if (!isStream(result)) return Response.json({ jsonrpc: "2.0", id, result }, { headers });
     return sendStream(context, result, headers, {
       event: (event) => ({ jsonrpc: "2.0", id, result: event }),
