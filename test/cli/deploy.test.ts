@@ -20,15 +20,18 @@ const account = (): Account => JSON.parse(read("account.json"));
 /** What the stand-in "deploys": the real Worker, on the folder's secrets. */
 let node: LocalNode;
 
-beforeAll(async () => {
-  await shell.out("postern init site");
-  node = await startLocalNode({
+const serve = async (more: Record<string, string> = {}, port = 0) =>
+  startLocalNode({
     root: PACKAGE_ROOT,
     script: await bundleWorker(PACKAGE_ROOT),
     stateDir: join(shell.dir, "state"),
-    port: 0,
-    variables: JSON.parse(read("site/secrets.json")),
+    port,
+    variables: { ...JSON.parse(read("site/secrets.json")), ...more },
   });
+
+beforeAll(async () => {
+  await shell.out("postern init site");
+  node = await serve();
 });
 afterAll(async () => {
   await node.stop();
@@ -103,5 +106,19 @@ describe("deploy", () => {
       });
     }
     expect(account()).toEqual(before);
+  });
+
+  it("moves the home's identities to a new domain, and keeps the one before it attached", async () => {
+    const standIn = `--import ${join(import.meta.dirname, "stand-in-dns.ts")}`;
+    const env = { NODE_OPTIONS: standIn, NODE_ORIGIN: node.origin };
+    for (const domain of ["one.example", "two.example"]) {
+      await node.stop();
+      node = await serve({ POSTERN_PUBLIC_ORIGIN: `https://${domain}` }, Number(new URL(node.origin).port));
+      const { status, stderr } = await shell.run(`postern deploy site --domain ${domain}`, env);
+      expect([status, stderr]).toEqual([0, expect.stringContaining("telling its peers")]);
+      expect(JSON.parse(read("home/ids/first/identity.json")).node).toBe(`https://${domain}`);
+    }
+    expect(account().deploys.at(-1)?.args.join(" ")).toContain("--domain two.example --domain one.example");
+    expect(parse(read("site/wrangler.toml")).workers_dev).toBe(true);
   });
 });
