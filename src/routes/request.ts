@@ -34,7 +34,10 @@ export const originOf = ({ env, req }: AppContext): string =>
 export function originHint(context: AppContext): Record<string, string> | undefined {
   if (!context.env.POSTERN_PUBLIC_ORIGIN) return undefined;
   const origin = originOf(context);
-  return context.req.url.startsWith(`${origin}/`) ? undefined : { [ORIGIN_HEADER]: origin };
+  if (context.req.url.startsWith(`${origin}/`)) return undefined;
+  // A caller on the same machine as a published local node has the shorter way already.
+  const isShortcut = isLoopback(new URL(context.req.url)) && !isLoopback(new URL(origin));
+  return isShortcut ? undefined : { [ORIGIN_HEADER]: origin };
 }
 
 export function aidOf({ req }: AppContext): string {
