@@ -103,6 +103,19 @@ describe("a seat", () => {
     await expectBalance(node, next.aid, 3);
   });
 
+  test("ends its task when the job says that it is over, though the creator never did", async () => {
+    const { creator, worker } = await parties(far);
+    const { id } = await post(creator);
+    const task = taskOf(await worker.run("jobs.accept", { id, at: node.origin }));
+    await worker.run("inbound.next", {});
+    await node.sql(id, "UPDATE seats SET state = 'lapsed', due_at = NULL, slot = NULL", "JobObject");
+    // A job that looks cut off is run when its object wakes, which saves waiting a day.
+    await far.sql(worker.aid, "UPDATE jobs SET due_at = 0, attempts = 1 WHERE kind = 'seatWatch'");
+    await far.evict(worker.aid);
+    await stateAt(worker, task).toBe("canceled");
+    await stateAt(creator, task).toBe("canceled");
+  });
+
   test("cannot be canceled once submitted, even after a rejection", async () => {
     const { creator, worker } = await parties();
     const { id } = await post(creator, { reward: 3 });

@@ -80,6 +80,16 @@ test("a hundred turns with a webhook arrive in order, and the receipt covers the
   await expectNoJobs(there, chatty.aid);
 });
 
+test("a call that a proxy sends twice runs once, and its requester gets the result", async () => {
+  const doubled = relay.next("SendMessage", async ({ forward, response }) => {
+    await forward();
+    response.end(await forward());
+  });
+  const sent = await call({ wait_ms: 30_000 });
+  await doubled;
+  expect([stateOf(sent), runsOf(sent)]).toEqual(["completed", 1]);
+});
+
 test("a question that overtakes the acknowledgement of the last answer is still asked", async () => {
   const { id } = await send("Start.");
   await provider.run("task.message", { id, text: "First?", state: "input-required" });
