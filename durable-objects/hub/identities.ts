@@ -34,6 +34,11 @@ export function requireHosted(hub: Hub, aid: string): void {
     throw new Refusal("unknown_agent", `This node has no identity ${aid}.`);
 }
 
+export function refuseIfRemoved(hub: Hub, aid: string): void {
+  if (hosted(hub, aid)?.status === "removed")
+    throw new Refusal("conflict", `${aid} was removed from this node, and cannot come back.`);
+}
+
 export async function foundIdentity(hub: Hub, { aid, origin, founding }: HubJobs["found"]): Promise<Settle> {
   const input = hub.vault.openText<Input<"identity.found">>(`founding:${aid}`, founding);
   await callObject(hub.env, aid, "identity.found", fromNode(origin), input);
@@ -53,8 +58,7 @@ export function createIdentity(
       "keys must be one inception event, and signing_key the key that it names.",
     );
   }
-  if (hosted(hub, aid)?.status === "removed")
-    throw new Refusal("conflict", `${aid} was removed from this node, and cannot come back.`);
+  refuseIfRemoved(hub, aid);
   const now = hub.store.now();
   hub.store.db
     .insert(identities)

@@ -1,4 +1,5 @@
-import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import type { ObjectRef } from "../../src/protocol/backup.ts";
 
 export * from "../runtime/schema.ts";
 export * from "./vendor-schema.ts";
@@ -12,6 +13,17 @@ export const identities = sqliteTable("identities", {
   /** The id of the invite that it joined with. */
   invite: text(),
 });
+
+/** Every object that has been founded, since the platform cannot list them. */
+export const objects = sqliteTable(
+  "objects",
+  {
+    n: integer().primaryKey({ autoIncrement: true }),
+    kind: text().$type<ObjectRef["kind"]>().notNull(),
+    name: text().notNull(),
+  },
+  (table) => [uniqueIndex("objects_by_name").on(table.kind, table.name)],
+);
 
 export const invites = sqliteTable("invites", {
   /** Of the code. Its first digits are the invite's id. */

@@ -1,4 +1,5 @@
 // The node's ANP vendors. The hub decides their status, and each Vendor object follows.
+
 import { and, desc, eq, gte, lt, lte, or } from "drizzle-orm";
 import type { Output } from "../../src/operations/index.ts";
 import {
@@ -18,6 +19,7 @@ import { callObject } from "../runtime/call-object.ts";
 import { fromNode } from "../runtime/caller.ts";
 import type { Settle } from "../runtime/outbox.ts";
 import type { Hub, HubHandlers, HubJobs } from "./context.ts";
+import { objects } from "./schema.ts";
 import { vendors } from "./vendor-schema.ts";
 
 type VendorRow = typeof vendors.$inferSelect;
@@ -88,6 +90,11 @@ export async function syncVendor(hub: Hub, job: HubJobs["syncVendor"]): Promise<
   return () => {
     // A status that has changed meanwhile has a job of its own.
     if (findVendor(hub, job.id)?.status !== row?.status) return;
+    if (!row)
+      store.db
+        .delete(objects)
+        .where(and(eq(objects.kind, "vendor"), eq(objects.name, job.id)))
+        .run();
     if (row?.status !== "sandbox") return outbox.clear(laneOf(job.id));
     outbox.schedule(laneOf(job.id), "syncVendor", job, row.registeredAt + UNVERIFIED_LIFETIME_MS);
   };

@@ -77,7 +77,7 @@ export const PURGE_LANE = "purge";
 
 export function openIdentity(runtime: Runtime<IdentityJobs>): Identity {
   const { store, env, outbox } = runtime;
-  const self = new Cached(store, () => loadSelf(store, env));
+  const self = new Cached(store, () => loadSelf(runtime));
   const tasks = new TaskTable(store);
   const hosting = new Cached(store, () => loadHosting(store));
   recoverRowCount(store);

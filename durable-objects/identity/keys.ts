@@ -1,9 +1,8 @@
 import { createSigner, type Signer } from "../../src/protocol/crypto.ts";
 import { type KeyHistory, verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { type ReceiptClaims, receiptSigner } from "../../src/protocol/receipt.ts";
-import { noSuchIdentity, Refusal } from "../../src/protocol/refusal.ts";
+import { noSuchIdentity } from "../../src/protocol/refusal.ts";
 import type { Envelope } from "../runtime/caller.ts";
-import type { Env } from "../runtime/env.ts";
 import type { Store } from "../runtime/store.ts";
 import { Vault } from "../runtime/vault.ts";
 
@@ -17,7 +16,7 @@ interface PrivateKeys {
 
 interface StoredKeys {
   history: string;
-  /** `PrivateKeys`, sealed under the node secret. */
+  /** `PrivateKeys`, sealed under the object's key. */
   wrapped: string;
 }
 
@@ -31,32 +30,23 @@ export interface Self {
   signReceipt(claims: ReceiptClaims): string;
 }
 
+type Keeper = { store: Store; vault: Vault };
+
 export const hasKeys = (store: Store): boolean => store.read(KEYS) !== undefined;
 
-export function saveKeys(store: Store, env: Env, history: KeyHistory, keys: PrivateKeys): void {
-  const wrapped = new Vault(env.POSTERN_NODE_SECRET).sealText(`keys:${history.aid}`, keys);
+export function saveKeys({ store, vault }: Keeper, history: KeyHistory, keys: PrivateKeys): void {
+  const wrapped = vault.sealText(`keys:${history.aid}`, keys);
   store.write(KEYS, { history: history.encoded, wrapped } satisfies StoredKeys);
 }
 
-export function loadSelf(store: Store, env: Env): Self {
+export function loadSelf({ store, vault }: Keeper): Self {
   const stored = store.read<StoredKeys>(KEYS);
   if (!stored) throw noSuchIdentity();
   const history = verifyKeyHistory(stored.history);
-  const { signingKey, contentKey } = unwrapKeys(env, history.aid, stored.wrapped);
+  const { signingKey, contentKey } = vault.openText<PrivateKeys>(`keys:${history.aid}`, stored.wrapped);
   const signer = createSigner(signingKey);
   const signReceipt = receiptSigner(history, signer);
   return { aid: history.aid, history, signer, contentKey, vault: new Vault(contentKey), signReceipt };
-}
-
-function unwrapKeys(env: Env, aid: string, wrapped: string): PrivateKeys {
-  try {
-    return new Vault(env.POSTERN_NODE_SECRET).openText(`keys:${aid}`, wrapped);
-  } catch {
-    throw new Refusal(
-      "unavailable",
-      "POSTERN_NODE_SECRET is not the secret under which this identity was created.",
-    );
-  }
 }
 
 /** How the identity presents itself to another object on this node, where no signature is needed. */

@@ -58,6 +58,7 @@ import { delegateHandlers } from "./requester/delegate.ts";
 import { deliverCancel, deliverMessage } from "./requester/deliver.ts";
 import { locateProvider, lookForSilentProvider, moveNewsHandlers } from "./requester/follow-move.ts";
 import { syncHandlers, syncTask } from "./requester/sync.ts";
+import { claimHolds, restoreHandlers, resumeIdentity } from "./restore.ts";
 import { rotationHandlers, sendKeys } from "./rotation.ts";
 import { sealHandlers } from "./sealing.ts";
 import { followHandlers } from "./social/follows.ts";
@@ -92,6 +93,8 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     moveTo(context);
     recoverCalls(context);
   },
+  restored: resumeIdentity,
+  reconcile: claimHolds,
   handlers: {
     ...profileHandlers,
     ...listingHandlers,
@@ -108,6 +111,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...proofHandlers,
     ...rotationHandlers,
     ...sealHandlers,
+    ...restoreHandlers,
     ...ownTaskHandlers,
     ...delegateHandlers,
     ...syncHandlers,

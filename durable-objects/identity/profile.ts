@@ -46,10 +46,10 @@ export function cardOf(identity: Identity, origin: string, listed: boolean): Age
 
 export const profileHandlers = {
   "identity.found": (identity, { keys, signing_key, profile, invited }, { origin }) => {
-    const { store, env, self, chain } = identity;
+    const { store, self, chain } = identity;
     if (hasKeys(store)) return {};
     const history = verifyKeyHistory(keys);
-    saveKeys(store, env, history, { signingKey: signing_key, contentKey: randomSecret() });
+    saveKeys(identity, history, { signingKey: signing_key, contentKey: randomSecret() });
     self.invalidate();
     changeHosting(identity, { origin, invited });
     saveSettings(store, self.get().vault, {

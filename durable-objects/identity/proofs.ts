@@ -5,6 +5,7 @@ import { verifyReceipt } from "../../src/protocol/receipt.ts";
 import { PROOF_FORMAT } from "../../src/protocol/record-proof.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
+import { declaredRestores } from "./restore.ts";
 import { evidence } from "./schema.ts";
 
 function signedHead({ self, chain }: Identity) {
@@ -31,6 +32,6 @@ export const proofHandlers = {
     const proofs = sizes.map((earlier) =>
       earlier > size ? null : consistencyProof(earlier, size, (subtree) => chain.rootOf(subtree)),
     );
-    return { proofs, ...signedHead(identity) };
+    return { proofs, restores: declaredRestores(identity), ...signedHead(identity) };
   },
 } satisfies IdentityHandlers;

@@ -82,13 +82,13 @@ export const rotationHandlers = {
   },
 
   "keys.rotate": (identity, { keys, signing_key: signingKey, seal }) => {
-    const { store, env, self, chain } = identity;
+    const { store, self, chain } = identity;
     store.resume();
     const history = verifyKeyHistory(keys);
     checkRotation(identity, history, signingKey);
     const ownerChanges = history.current.owner_key !== self.get().history.current.owner_key;
     if (seal) checkSealKeyStands(seal, history);
-    saveKeys(store, env, history, { signingKey, contentKey: self.get().contentKey });
+    saveKeys(identity, history, { signingKey, contentKey: self.get().contentKey });
     self.invalidate();
     const { id, seq, signing_key, owner_key } = history.current;
     chain.append("anet.identity.rotated", { event: id, key_seq: seq, signing_key, owner_key });

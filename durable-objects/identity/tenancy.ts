@@ -18,7 +18,7 @@ type Operation = OperationOf<"identity">;
 
 /** A suspended identity's operator can still read what is theirs, close doors, and leave. */
 const LEFT_TO_THE_OPERATOR =
-  /^(audit\.\w+|task\.(get|list|cancel)|config\.show|identity\.(show|remove)|(token|console)\.(list|revoke)|anp\.(sessions|read|log|disable))$/;
+  /^(audit\.\w+|backup\.identity|restore\.\w+|task\.(get|list|cancel)|config\.show|identity\.(show|remove)|(token|console)\.(list|revoke)|anp\.(sessions|read|log|disable))$/;
 
 function passesSuspension(operation: Operation, { role }: Caller): boolean {
   // Its keys stay public, so that its receipts can still be checked.

@@ -4,7 +4,6 @@ import type { HoldEnding } from "../runtime/holds.ts";
 import type { Handlers, Runtime } from "../runtime/host.ts";
 import type { Notice } from "../runtime/notices.ts";
 import { Cached } from "../runtime/store.ts";
-import { Vault } from "../runtime/vault.ts";
 
 export interface Posting extends JobTerms {
   id: string;
@@ -33,7 +32,6 @@ export interface PoolJobs {
 /** One job's seats. */
 export interface Pool extends Runtime<PoolJobs> {
   posting: Cached<Posting>;
-  vault: Vault;
 }
 
 export type PoolHandlers = Partial<Handlers<Pool, OperationOf<"job">>>;
@@ -50,7 +48,6 @@ export const changePosting = (pool: Pool, change: Partial<Posting>): void =>
 
 export const openPool = (runtime: Runtime<PoolJobs>): Pool => ({
   ...runtime,
-  vault: new Vault(runtime.env.POSTERN_NODE_SECRET),
   posting: new Cached(runtime.store, () => {
     const posting = runtime.store.read<Posting>(POSTING);
     if (!posting) throw noSuchJob();

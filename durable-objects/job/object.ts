@@ -4,7 +4,7 @@ import type { OperationOf } from "../../src/operations/index.ts";
 import { noSuchJob } from "../../src/protocol/job.ts";
 import type { Envelope } from "../runtime/caller.ts";
 import type { Env } from "../runtime/env.ts";
-import { endHold } from "../runtime/holds.ts";
+import { endHold, unclaimed } from "../runtime/holds.ts";
 import { type Definition, Host } from "../runtime/host.ts";
 import { sendNotice } from "../runtime/notices.ts";
 import { identifyVisitor, pinVisitor } from "../runtime/visitors.ts";
@@ -20,6 +20,7 @@ const job: Definition<Pool, OperationOf<"job">, PoolJobs> = {
   authenticate: ({ store, posting }, credential) =>
     identifyVisitor(store, credential, () => posting.get().creator),
   acted: pinVisitor,
+  reconcile: ({ store, posting }, doubtful) => unclaimed(store, doubtful, posting.get().holds),
   handlers: { ...creatorHandlers, ...workerHandlers },
   jobs: { index: indexJob, due: meetDeadline, tell: tellCreator, notify: sendNotice, endHold },
 };

@@ -11,6 +11,7 @@ import { usageOf } from "../runtime/usage.ts";
 import { Books, pinnedKeys } from "./books.ts";
 import type { Ledger } from "./context.ts";
 import { reportHandlers } from "./reports.ts";
+import { holdsInDoubt, markRestored } from "./restore.ts";
 import { transferHandlers } from "./transfers.ts";
 
 function authenticate({ books }: Ledger, credential: Credential): Caller {
@@ -24,8 +25,11 @@ function authenticate({ books }: Ledger, credential: Credential): Caller {
 /** It has no jobs: whoever places a hold keeps its deadline, so no expiry here can race a capture. */
 const ledger: Definition<Ledger, OperationOf<"ledger">, Record<never, never>> = {
   migrations,
+  inUseOnce: "journal",
   open: ({ env, store }) => ({ id: ledgerIdOf(env), store, books: new Books(store) }),
   authenticate,
+  restored: markRestored,
+  reconcile: holdsInDoubt,
   handlers: { ...transferHandlers, ...reportHandlers, "ledger.meter": ({ store }) => usageOf(store) },
   jobs: {},
 };
@@ -36,5 +40,9 @@ export class LedgerObject extends DurableObject<Env> {
 
   run(operation: OperationOf<"ledger">, envelope: Envelope, input: unknown) {
     return this.#host.run(operation, envelope, input);
+  }
+
+  override alarm() {
+    return this.#host.alarm();
   }
 }

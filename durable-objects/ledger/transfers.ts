@@ -1,4 +1,5 @@
 // The four ways in which credits move. Each is idempotent by its id, and a hold ends exactly once.
+
 import { and, eq, sql } from "drizzle-orm";
 import type { HoldKey } from "../../src/operations/ledger.ts";
 import {
@@ -15,6 +16,7 @@ import { Refusal } from "../../src/protocol/refusal.ts";
 import { type Hold, pinnedKeys } from "./books.ts";
 import type { Ledger, LedgerHandlers } from "./context.ts";
 import { standingOf } from "./reports.ts";
+import { endedBeforeRestore } from "./restore.ts";
 import { journal } from "./schema.ts";
 
 /** Keeps every sum exact in JavaScript. */
@@ -88,7 +90,8 @@ export const transferHandlers = {
   "ledger.capture": (ledger, request) => {
     const hold = ledger.books.hold(request.id);
     if (hold?.purpose !== request.purpose) throw cannot("capture", request, "there is no such hold");
-    if (hold.state === "released") throw cannot("capture", request, "it has been released");
+    if (hold.state === "released" && !endedBeforeRestore(ledger, hold))
+      throw cannot("capture", request, "it has been released");
     const { amount = hold.amount, payee = hold.payee } = request;
     if (!payee || payee !== (hold.payee ?? payee) || amount > hold.amount)
       throw cannot("capture", request, "its authorization does not cover this payee and amount");
@@ -101,7 +104,8 @@ export const transferHandlers = {
     if (!hold) ledger.books.saveHold({ ...key, state: "released", payer: null, payee: null, amount: 0 });
     // A hold for another purpose has used the same nonce, so this one was never placed, and never can be.
     else if (hold.purpose !== key.purpose) return {};
-    else if (hold.state === "captured") throw cannot("release", key, "it has been captured");
+    else if (hold.state === "captured" && !endedBeforeRestore(ledger, hold))
+      throw cannot("release", key, "it has been captured");
     else if (hold.state === "held") endHold(ledger, hold);
     return {};
   },

@@ -26,11 +26,16 @@ export async function callObject<Name extends OperationName>(
   input: Input<Name>,
 ): Promise<Output<Name>> {
   const name = isShared(declarationOf(operation).object) ? (input as { id: string }).id : objectName;
+  return runOn(stubOf(env, operation, name), operation, envelope, input) as Promise<Output<Name>>;
+}
+
+export async function runOn(stub: ObjectStub, ...request: Parameters<ObjectStub["run"]>): Promise<unknown> {
+  const [operation, envelope] = request;
   let result: Result<unknown>;
   try {
-    result = await stubOf(env, operation, name).run(operation, envelope, input);
+    result = await stub.run(...request);
   } catch (error) {
-    logFault("object_unreachable", error, { operation, object: objectName });
+    logFault("object_unreachable", error, { operation, object: stub.name });
     // An object can also be reset for a limit after it has acted, so none of these proves that it did not.
     throw (
       refusalOfLimit(error, false) ??
@@ -40,5 +45,5 @@ export async function callObject<Name extends OperationName>(
   // What the node asks for itself is one step of some request, and may not be the first.
   if ("refusal" in result && envelope.credential.kind === "node")
     throw asLaterStep(Refusal.from(result.refusal));
-  return unwrap(result) as Output<Name>;
+  return unwrap(result);
 }

@@ -3,10 +3,12 @@ import type { ObjectKind, OperationName } from "../../src/operations/index.ts";
 import type { Result } from "../../src/protocol/refusal.ts";
 import type { Reach } from "../../src/protocol/url-guard.ts";
 import type { Envelope } from "./caller.ts";
+import type { Step } from "./custody/steps.ts";
 
 /** What every object class exposes, so that no object has to import another. */
 export interface ObjectStub {
-  run(operation: OperationName, envelope: Envelope, input: unknown): Promise<Result<unknown>>;
+  name?: string;
+  run(operation: OperationName | Step, envelope: Envelope, input: unknown): Promise<Result<unknown>>;
   fetch(url: string, init: RequestInit): Promise<Response>;
 }
 
@@ -15,8 +17,14 @@ type Bindings = {
 };
 
 export interface Env extends Bindings, DirectoryEnv {
-  /** Wraps every identity's keys. */
+  /** Wraps every object's key. */
   POSTERN_NODE_SECRET: string;
+  /** Set while the objects' keys are being wrapped under a new secret. */
+  POSTERN_PREVIOUS_NODE_SECRET?: string;
+  /** Set once the secret is no longer the one that the ledger's id came from. */
+  POSTERN_LEDGER_ID?: string;
+  /** Means nothing, and is shown by `/healthz`. */
+  POSTERN_MARK?: string;
   /** The admin's public key. */
   POSTERN_ADMIN_KEY: string;
   /** The origin that cards and links name; by default, the one that each request came to. */

@@ -1,10 +1,14 @@
 // How any object uses the ledger. It stores its intent first, and ends each hold with an `endHold` job.
+import { eq } from "drizzle-orm";
 import type { Input } from "../../src/operations/index.ts";
+import type { HoldKey } from "../../src/operations/ledger.ts";
 import type { HoldRequest } from "../../src/protocol/authorization.ts";
 import { callObject, THE_NODE } from "./call-object.ts";
 import type { Envelope } from "./caller.ts";
 import type { Env } from "./env.ts";
 import type { Settle } from "./outbox.ts";
+import { jobs } from "./schema.ts";
+import type { Store } from "./store.ts";
 
 export type HoldEnding = { capture: Input<"ledger.capture"> } | { release: Input<"ledger.release"> };
 
@@ -19,4 +23,12 @@ export async function endHold({ env }: { env: Env }, ending: HoldEnding): Promis
   if ("capture" in ending) await callObject(env, THE_NODE, "ledger.capture", AS_NODE, ending.capture);
   else await callObject(env, THE_NODE, "ledger.release", AS_NODE, ending.release);
   return () => {};
+}
+
+/** After a restore: the holds that are neither among the object's `open` ones nor waiting for their `endHold`. */
+export function unclaimed({ db }: Store, doubtful: HoldKey[], open: (string | null)[]): HoldKey[] {
+  const queued = db.select().from(jobs).where(eq(jobs.kind, "endHold")).all();
+  const ending = queued.flatMap(({ payload }) => Object.values(payload as HoldEnding).map(({ id }) => id));
+  const claimed = new Set([...open, ...ending]);
+  return doubtful.filter(({ id }) => !claimed.has(id));
 }

@@ -1,15 +1,23 @@
 import { mayRun } from "../../src/operations/declare.ts";
 import { declarationOf, type Input, type OperationName, type Output } from "../../src/operations/index.ts";
+import type { HoldKey } from "../../src/operations/ledger.ts";
+import type { ObjectRef } from "../../src/protocol/backup.ts";
 import { asLaterStep, refusalOfLimit } from "../../src/protocol/platform-limits.ts";
 import { internalFault, Refusal, type Result } from "../../src/protocol/refusal.ts";
 import { Alarm } from "./alarm.ts";
-import { Call, type Caller, type Credential, type Envelope } from "./caller.ts";
+import { callObject, THE_NODE } from "./call-object.ts";
+import { Call, type Caller, type Credential, type Envelope, fromNode } from "./caller.ts";
+import { Custody } from "./custody/custody.ts";
+import { Notes } from "./custody/notes.ts";
+import type { Snapshots } from "./custody/snapshots.ts";
+import { fingerprintOf, isStep, type Restored, type Step } from "./custody/steps.ts";
 import type { Env } from "./env.ts";
 import type { JobRow } from "./job-table.ts";
 import { logFault } from "./log.ts";
 import { Nonces } from "./nonces.ts";
 import { type JobHandlers, type JobWatch, Outbox, STUCK_ATTEMPTS } from "./outbox.ts";
 import { type Migrations, Store } from "./store.ts";
+import type { Vault } from "./vault.ts";
 
 /** Work that follows the commit, such as calling a service; the caller gets its result. */
 export type Later<Value> = () => Promise<Value>;
@@ -25,6 +33,9 @@ export interface Runtime<Jobs> {
   store: Store;
   alarm: Alarm;
   outbox: Outbox<Jobs>;
+  /** Under the object's own key. Nothing else may be sealed under the node secret, which can change. */
+  vault: Vault;
+  snapshots: Snapshots;
   sockets: Pick<
     DurableObjectState,
     "acceptWebSocket" | "getWebSockets" | "setWebSocketAutoResponse" | "getWebSocketAutoResponseTimestamp"
@@ -36,6 +47,8 @@ export interface Definition<Context, Names extends OperationName, Jobs> {
   migrations: Migrations;
   /** For objects that exist only once founded. Until then they hold no row, and refuse with `absent`. */
   founding?: { operation: Names; absent(): Refusal };
+  /** For the other objects: the table whose first row makes one too precious to restore over. */
+  inUseOnce?: string;
   /** The one operation that runs while the store is paused. */
   endsPause?: Names;
   open(runtime: Runtime<Jobs>): Context;
@@ -50,6 +63,10 @@ export interface Definition<Context, Names extends OperationName, Jobs> {
   taskIn?(context: Context, subject: unknown): string | undefined;
   /** In the commit that puts a job off for another try. */
   retrying?(context: Context, job: JobRow): void;
+  /** The first commit after a restore. */
+  restored?(context: Context, restored: Restored): void;
+  /** Follows that. An object that places holds returns those among `doubtful` that are not its own. */
+  reconcile?(context: Context, doubtful: HoldKey[], restored: Restored): HoldKey[];
   handlers: Handlers<Context, Names>;
   jobs: JobHandlers<Context, Jobs>;
 }
@@ -67,7 +84,7 @@ export class Host<Context, Names extends OperationName, Jobs> {
   readonly #definition: Definition<Context, Names, Jobs>;
   readonly #store: Store;
   readonly #alarm: Alarm;
-  #exists = false;
+  readonly #custody: Custody;
   #opened: Opened<Context, Jobs> | undefined;
 
   constructor(state: DurableObjectState, env: Env, definition: Definition<Context, Names, Jobs>) {
@@ -76,20 +93,33 @@ export class Host<Context, Names extends OperationName, Jobs> {
     this.#definition = definition;
     this.#store = new Store(state.storage);
     this.#alarm = new Alarm(state.storage, this.#store.meter);
-    void state.blockConcurrencyWhile(async () => {
-      if (definition.founding && !this.#store.hasSchema()) return;
-      await this.#migrate();
-      await this.#alarm.load();
-    });
+    const { sql } = state.storage;
+    const { migrations, founding, inUseOnce, reconcile } = definition;
+    this.#custody = new Custody(
+      { env, sql, migrations, store: this.#store, alarm: this.#alarm, notes: new Notes(sql) },
+      {
+        inUseOnce,
+        close: () => {
+          this.#opened = undefined;
+        },
+        reopen: (restored, first) => this.#reopen(restored, first),
+        reconcile: (restored, doubtful) =>
+          this.commit((context) => reconcile?.(context, doubtful, restored) ?? doubtful),
+      },
+    );
+    void state.blockConcurrencyWhile(() => this.#custody.wake(founding !== undefined));
   }
 
-  async run(operation: Names, envelope: Envelope, input: unknown): Promise<Result<unknown>> {
+  async run(operation: Names | Step, envelope: Envelope, input: unknown): Promise<Result<unknown>> {
     let committed = false;
     try {
-      if (!this.#exists && operation === this.#definition.founding?.operation) await this.#migrate();
-      const opened = this.#open();
+      if (isStep(operation)) return { value: await this.#custody.run(operation, input) };
+      if (this.#custody.state === "absent" && operation === this.#definition.founding?.operation)
+        await this.#found(operation, envelope);
+      // Recovery is queued first, and a restore may close the object before this commit's turn.
+      this.#open();
       const outcome = await this.#store.commit(
-        () => this.#handle(opened, operation, envelope, input),
+        () => this.#handle(this.#open(), operation, envelope, input),
         operation === this.#definition.endsPause,
       );
       committed = true;
@@ -103,9 +133,14 @@ export class Host<Context, Names extends OperationName, Jobs> {
 
   async alarm(): Promise<void> {
     this.#alarm.fired();
+    if (this.#custody.state !== "live") return;
     const { outbox, context } = this.#open();
     // Jobs are started, not awaited: a slow one must not hold up the next deadline.
-    await Promise.all([this.#store.commit(() => outbox.startDue()), this.#tend(context)]);
+    await Promise.all([
+      this.#store.commit(() => outbox.startDue()),
+      this.#tend(context),
+      this.#store.commit(() => this.#custody.snapshots.sweep()),
+    ]);
   }
 
   /** For what is no operation, such as a socket's events. */
@@ -114,17 +149,33 @@ export class Host<Context, Names extends OperationName, Jobs> {
     return this.#store.commit(() => work(context));
   }
 
-  async #migrate(): Promise<void> {
-    await this.#store.migrate(this.#definition.migrations);
-    this.#exists = true;
+  async #found(operation: Names, { origin }: Envelope): Promise<void> {
+    const object = { kind: declarationOf(operation).object, name: this.#state.id.name } as ObjectRef;
+    const fingerprint = fingerprintOf(this.#env);
+    await callObject(this.#env, THE_NODE, "object.enrol", fromNode(origin), { object, fingerprint });
+    if (this.#custody.state === "absent") await this.#custody.found();
   }
 
   #open(): Opened<Context, Jobs> {
     if (this.#opened) return this.#opened;
-    const { founding, open, jobs } = this.#definition;
-    if (founding && !this.#exists) throw founding.absent();
+    this.#custody.refuseWhileLoading();
+    if (this.#custody.state === "absent") throw this.#definition.founding?.absent();
+    return this.#recover(this.#assemble());
+  }
 
-    const [store, alarm] = [this.#store, this.#alarm];
+  async #reopen(restored: Restored, first: () => void): Promise<void> {
+    const opened = this.#assemble();
+    await this.#store.commit(() => {
+      first();
+      opened.outbox.fromAlarm(() => this.#definition.restored?.(opened.context, restored));
+      this.#store.afterCommit(() => this.#recover(opened));
+    });
+    this.#alarm.armBy(this.#store.now());
+  }
+
+  #assemble(): Opened<Context, Jobs> {
+    const { open, jobs } = this.#definition;
+    const [store, alarm, custody] = [this.#store, this.#alarm, this.#custody];
     const watch: JobWatch = {
       about: ({ payload }) => this.#about(payload),
       retrying: (job) => {
@@ -144,11 +195,16 @@ export class Host<Context, Names extends OperationName, Jobs> {
         jobs[kind as keyof Jobs](context, payload as Jobs[keyof Jobs], attempts),
       watch,
     );
-    const context = open({ env: this.#env, store, alarm, outbox, sockets: this.#state });
-    this.#opened = { context, outbox, nonces: new Nonces(store) };
-    this.#tend(context).catch((error) => logFault("recovery_failed", error));
-    store.commit(() => outbox.resume()).catch((error) => logFault("recovery_failed", error));
-    return this.#opened;
+    const kept = { vault: custody.vault(), snapshots: custody.snapshots };
+    const context = open({ env: this.#env, store, alarm, outbox, sockets: this.#state, ...kept });
+    return { context, outbox, nonces: new Nonces(store) };
+  }
+
+  #recover(opened: Opened<Context, Jobs>): Opened<Context, Jobs> {
+    this.#opened = opened;
+    this.#tend(opened.context).catch((error) => logFault("recovery_failed", error));
+    this.#store.commit(() => opened.outbox.resume()).catch((error) => logFault("recovery_failed", error));
+    return opened;
   }
 
   #about(subject: unknown) {

@@ -29,10 +29,6 @@ export class Store {
     return Date.now();
   }
 
-  hasSchema(): boolean {
-    return this.#storage.sql.exec("SELECT 1 FROM sqlite_master WHERE name = 'settings'").toArray().length > 0;
-  }
-
   size(): number {
     return this.#storage.sql.databaseSize;
   }

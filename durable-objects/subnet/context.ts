@@ -3,7 +3,6 @@ import { noSuchSubnet, type Subnet } from "../../src/protocol/subnet.ts";
 import type { Handlers, Runtime } from "../runtime/host.ts";
 import type { Notice } from "../runtime/notices.ts";
 import { Cached } from "../runtime/store.ts";
-import { Vault } from "../runtime/vault.ts";
 
 export interface Charter extends Omit<Subnet, "lifecycle" | "members" | "admission" | "harness"> {
   origin: string;
@@ -25,7 +24,6 @@ export interface GroupJobs {
 /** One subnet's members. */
 export interface Group extends Runtime<GroupJobs> {
   charter: Cached<Charter>;
-  vault: Vault;
 }
 
 export type GroupHandlers = Partial<Handlers<Group, OperationOf<"subnet">>>;
@@ -46,7 +44,6 @@ export const changeCharter = (group: Group, change: Partial<Charter>): void =>
 
 export const openGroup = (runtime: Runtime<GroupJobs>): Group => ({
   ...runtime,
-  vault: new Vault(runtime.env.POSTERN_NODE_SECRET),
   charter: new Cached(runtime.store, () => {
     const charter = storedCharter(runtime);
     if (!charter) throw noSuchSubnet();

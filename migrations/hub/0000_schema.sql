@@ -22,6 +22,13 @@ CREATE TABLE `invites` (
 	`expires_at` integer NOT NULL
 ) WITHOUT ROWID;
 --> statement-breakpoint
+CREATE TABLE `objects` (
+	`n` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`kind` text NOT NULL,
+	`name` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `objects_by_name` ON `objects` (`kind`,`name`);--> statement-breakpoint
 CREATE TABLE `officials` (
 	`id` text PRIMARY KEY NOT NULL
 ) WITHOUT ROWID;

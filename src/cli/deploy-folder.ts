@@ -5,7 +5,7 @@ import { parse, stringify, type TomlTable } from "smol-toml";
 import { PACKAGE_ROOT } from "../local/package.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { readText, writePrivate } from "./files.ts";
-import { ensureNodeSecrets, homePath, type NodeSecrets } from "./home.ts";
+import { changeSettings, ensureNodeSecrets, homePath, type NodeSecrets, readSettings } from "./home.ts";
 import { shellWord } from "./output.ts";
 
 export const SECRETS_FILE = "secrets.json";
@@ -61,6 +61,14 @@ function ignoreInGit(dir: string): void {
   if (missing.length > 0) appendFileSync(path, `${listed.length > 0 ? "\n" : ""}${missing.join("\n")}\n`);
 }
 
+/** What another machine needs to deploy to the same Worker. Its next `deploy` refreshes the rest. */
+export const portableConfig = (dir: string): string =>
+  `${HEADER}\n${stringify(existsSync(configIn(dir)) ? readConfig(dir) : {}).trim()}`;
+
+/** So that the node's secrets are found from any folder, and exported with the keys. */
+export const rememberFolder = (dir: string): void =>
+  changeSettings({ deploy_folders: [...new Set([...(readSettings().deploy_folders ?? []), dir])] });
+
 export const DIR_HELP = "default: this folder if it is a checkout or init wrote it, else deploy/ in the home";
 
 export function prepareFolder(named: string | undefined): DeployFolder {
@@ -74,6 +82,7 @@ export function prepareFolder(named: string | undefined): DeployFolder {
   mkdirSync(dir, { recursive: true, mode: 0o700 });
   if (!isPackage(dir)) writeConfig(dir);
   ignoreInGit(dir);
+  rememberFolder(dir);
   const secretsFile = join(dir, SECRETS_FILE);
   return { dir, config: configIn(dir), secretsFile, secrets: ensureNodeSecrets(secretsFile) };
 }

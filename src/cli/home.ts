@@ -22,12 +22,15 @@ export const LOCAL = "local";
 export const homePath = (...parts: string[]): string =>
   resolve(process.env.POSTERN_HOME || join(homedir(), ".postern"), ...parts);
 
-const settings = z.looseObject({
+export const settings = z.looseObject({
   node: z.string().optional(),
   identity: z.string().optional(),
   local_port: z.int().optional(),
   /** The origin of each node deployed from here, by its secret's fingerprint. */
   deployments: z.record(z.string(), z.string()).optional(),
+  /** The folders that `init` has put a node's secrets in. */
+  deploy_folders: z.array(z.string()).optional(),
+  keys_exported_at: z.number().optional(),
 });
 type Settings = z.infer<typeof settings>;
 
@@ -80,11 +83,13 @@ export function storeIdentity(
   renameSync(draft, identityPath(name));
 }
 
+export const moveIdentity = ({ name }: HomeIdentity, node: string): void => {
+  const path = identityPath(name, "identity.json");
+  writePrivate(path, asJson({ ...readJson(path, storedIdentity), node }));
+};
+
 export function moveIdentities(isMoved: (node: string) => boolean, node: string): void {
-  for (const { name } of homeIdentities().filter((identity) => isMoved(identity.node))) {
-    const path = identityPath(name, "identity.json");
-    writePrivate(path, asJson({ ...readJson(path, storedIdentity), node }));
-  }
+  for (const identity of homeIdentities()) if (isMoved(identity.node)) moveIdentity(identity, node);
 }
 
 export function checkedKey(key: string, source: string): string {
@@ -98,17 +103,16 @@ export const openKey = (text: string, source: string): string =>
 
 export const readKey = (path: string): string => openKey(readText(path), path);
 
+export const filesIn = (folders: string[]): string[] =>
+  folders
+    .filter((folder) => existsSync(homePath(folder)))
+    .flatMap((folder) => readdirSync(homePath(folder), { recursive: true, withFileTypes: true }))
+    .flatMap((entry) => (entry.isFile() ? join(entry.parentPath, entry.name) : []))
+    .sort();
+
 /** Every owner key and admin key. */
 export const keyFiles = (): string[] =>
-  ["ids", "admin-keys"]
-    .filter((folder) => existsSync(homePath(folder)))
-    .flatMap((folder) =>
-      readdirSync(homePath(folder), { recursive: true, encoding: "utf8" }).map((file) =>
-        homePath(folder, file),
-      ),
-    )
-    .filter((path) => path.endsWith(".key"))
-    .sort();
+  filesIn(["ids", "admin-keys"]).filter((path) => path.endsWith(".key"));
 
 /** The lock on the home's keys, if they have one. It takes the passphrase. */
 export function homeLock(): Lock | undefined {
@@ -128,6 +132,8 @@ export const adminKeyPath = (publicKey: string): string =>
 const nodeSecrets = z.looseObject({
   POSTERN_NODE_SECRET: z.string().regex(KEY_PATTERN),
   POSTERN_ADMIN_KEY: z.string().regex(KEY_PATTERN),
+  POSTERN_PREVIOUS_NODE_SECRET: z.string().regex(KEY_PATTERN).optional(),
+  POSTERN_LEDGER_ID: z.string().optional(),
   POSTERN_PUBLIC_ORIGIN: z.string().optional(),
   /** Earlier custom domains that are still served, separated by commas. */
   POSTERN_FORMER_DOMAINS: z.string().optional(),

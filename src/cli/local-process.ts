@@ -8,16 +8,17 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { PACKAGE_ROOT } from "../local/package.ts";
-import { secretFingerprint } from "../protocol/health.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { SECOND_MS } from "../protocol/time.ts";
 import { createPrivate, readJsonIfPresent, writePrivate } from "./files.ts";
 import { changeSettings, ensureNodeSecrets, homePath, LOCAL, readSettings } from "./home.ts";
+import { secretInUse } from "./node-secrets.ts";
 import { healthOf, localOrigin } from "./nodes.ts";
 import { asJson, hint } from "./output.ts";
 
 export const DEFAULT_PORT = 8471;
 const START_TIMEOUT_MS = 60 * SECOND_MS;
+const RELOAD = "SIGUSR2";
 const STOP_TIMEOUT_MS = 10 * SECOND_MS;
 
 const secretsPath = () => homePath("local", "secrets.json");
@@ -42,8 +43,7 @@ export async function runningOrigin(): Promise<string | undefined> {
   const origin = localOrigin();
   if (!origin || !readClaim() || !existsSync(secretsPath())) return undefined;
   const answer = await healthOf(origin).catch(() => undefined);
-  const { POSTERN_NODE_SECRET } = ensureNodeSecrets(secretsPath());
-  return answer?.secret_fingerprint === secretFingerprint(POSTERN_NODE_SECRET) ? origin : undefined;
+  return answer && secretInUse(ensureNodeSecrets(secretsPath()), answer) ? origin : undefined;
 }
 
 /** A dead process that nobody has reaped still takes signals, so the port or the claim's age must agree. */
@@ -88,7 +88,7 @@ async function startRuntime(port: number) {
       `${statePath()} cannot be read without ${secretsPath()}. Put that file back.`,
     );
   }
-  const { POSTERN_NODE_SECRET, POSTERN_ADMIN_KEY } = ensureNodeSecrets(secretsPath());
+  const secrets = ensureNodeSecrets(secretsPath()) as Record<string, string>;
   const { POSTERN_PUBLIC_ORIGIN } = process.env;
   const { bundleWorker } = await import("../local/worker-bundle.ts");
   const [script, { startLocalNode }] = await Promise.all([
@@ -107,24 +107,32 @@ async function startRuntime(port: number) {
     stateDir: statePath(),
     port,
     variables: {
-      POSTERN_NODE_SECRET,
-      POSTERN_ADMIN_KEY,
+      ...secrets,
       ...(POSTERN_PUBLIC_ORIGIN && { POSTERN_PUBLIC_ORIGIN }),
     },
     log: hint,
   }).finally(() => unsubscribe("child_process", noteChild));
-  return { origin: node.origin, workerd: workerd?.pid };
+  return { ...node, workerd: workerd?.pid };
 }
 
 /** Serves from this process until a signal ends it, upon which Miniflare takes workerd down. */
 export async function serveHere(port?: number): Promise<string> {
   await claimState();
   process.on("exit", () => readClaim()?.pid === process.pid && rmSync(claimPath()));
-  const { origin, workerd } = await startRuntime(await choosePort(port));
-  changeSettings({ node: LOCAL, local_port: Number(new URL(origin).port) });
-  writePrivate(claimPath(), asJson({ pid: process.pid, workerd }));
+  const start = async (at: number) => {
+    const { origin, workerd, stop } = await startRuntime(at);
+    const taken = Number(new URL(origin).port);
+    writePrivate(claimPath(), asJson({ pid: process.pid, workerd }));
+    process.once(RELOAD, () => void stop().then(() => start(taken)));
+    return { origin, taken };
+  };
+  const { origin, taken } = await start(await choosePort(port));
+  changeSettings({ node: LOCAL, local_port: taken });
   return origin;
 }
+
+/** Has the running node start again with the secrets that are in its file now. */
+export const reloadLocalNode = (): boolean => signal(readClaim()?.pid, RELOAD);
 
 /** Serves from a process of its own, and returns once that is ready. */
 export async function serveDetached(port?: number): Promise<string> {

@@ -3,6 +3,7 @@ import { VERSION } from "../protocol/version.ts";
 import { globals } from "./arguments.ts";
 import { anpCommands } from "./commands/anp.ts";
 import { auditCommands } from "./commands/audit.ts";
+import { backupCommands } from "./commands/backup.ts";
 import { blobCommands } from "./commands/blob.ts";
 import { capabilityCommands } from "./commands/capability.ts";
 import { cardCommands } from "./commands/card.ts";
@@ -22,6 +23,7 @@ import { jobCommands } from "./commands/jobs.ts";
 import { joiningCommands } from "./commands/joining.ts";
 import { keyLockCommands } from "./commands/key-lock.ts";
 import { listenCommands } from "./commands/listen.ts";
+import { loginCommand } from "./commands/login.ts";
 import { mcpCommands } from "./commands/mcp.ts";
 import { messageCommands } from "./commands/messages.ts";
 import { nodeCommands } from "./commands/node.ts";
@@ -43,7 +45,8 @@ import { escapeControls } from "./output.ts";
 
 /** Each file in commands/ adds its commands under one area of the help and the manual. */
 const AREAS: Record<string, ((program: Command) => void)[]> = {
-  Node: [nodeCommands, deployCommands, keyLockCommands, doctorCommands, reindexCommand],
+  Node: [nodeCommands, loginCommand, deployCommands, doctorCommands],
+  Recovery: [keyLockCommands, backupCommands, reindexCommand],
   Identity: [identityCommands, joiningCommands, tokenCommands],
   Config: [configCommands, capabilityCommands, retentionCommands],
   Find: [findCommands, cardCommands, hubCommands],

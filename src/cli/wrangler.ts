@@ -1,4 +1,4 @@
-// The two things that the CLI asks of Wrangler.
+// What the CLI asks of Wrangler.
 import { mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
@@ -59,6 +59,18 @@ export async function liveSecretNames(folder: DeployFolder): Promise<string[]> {
     "Wrangler could not say whether the node exists, so nothing was deployed.\n" +
       `If you are not logged in, run: ${wranglerCommand(folder.dir)} login`,
   );
+}
+
+/** Sets the Worker's secrets in one step, and leaves its code alone. Null deletes one. */
+export async function putSecrets(folder: DeployFolder, secrets: object): Promise<void> {
+  const scratch = mkdtempSync(join(tmpdir(), "postern-"));
+  try {
+    writePrivate(join(scratch, "secrets.json"), asJson(secrets));
+    const { status } = await run(folder, ["secret", "bulk", join(scratch, "secrets.json")], 2);
+    if (status !== 0) throw new Refusal("unavailable", "wrangler secret bulk failed, for the reason above.");
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
 }
 
 const outputEntry = z.object({ type: z.string(), targets: z.array(z.string()).optional() });

@@ -1,4 +1,5 @@
 // Every receipt names its provider's chain. This holds a provider to all that it has named to us.
+
 import * as z from "zod";
 import { proofOperations, SIZES_PER_REQUEST } from "../operations/proofs.ts";
 import { verifyCheckpoint } from "../protocol/checkpoint.ts";
@@ -7,6 +8,7 @@ import type { TreeHead } from "../protocol/merkle.ts";
 import { provesConsistency } from "../protocol/merkle-proofs.ts";
 import { verifyReceipt } from "../protocol/receipt.ts";
 import { notVerified, Refusal } from "../protocol/refusal.ts";
+import { type DeclaredRestoration, isOwnersWord } from "../protocol/restoration.ts";
 import { SECOND_MS } from "../protocol/time.ts";
 import { validate } from "../protocol/validate.ts";
 import type { IdentityClient } from "./client.ts";
@@ -25,8 +27,11 @@ export interface Witnessed extends TreeHead {
 }
 
 export interface PeerVerdict {
-  /** `rolled_back`: the chain is shorter than it was. `rewritten`: it holds other records than it did. */
-  verdict: "consistent" | "rolled_back" | "rewritten";
+  /**
+   * `rolled_back`: the chain is shorter than it was. `rewritten`: it holds other records than it did.
+   * `restored`: either, but its owner has declared restores that account for every contradicted receipt.
+   */
+  verdict: "consistent" | "restored" | "rolled_back" | "rewritten";
   aid: string;
   /** How many receipts were checked. */
   receipts: number;
@@ -35,7 +40,13 @@ export interface PeerVerdict {
   checkpoint: string;
   /** Shortest chain first. */
   contradicted: Witnessed[];
+  /** The restores that the owner has signed, and that the chain does go on from. */
+  restores: DeclaredRestoration[];
 }
+
+/** A restore loses what came after its backup and before itself, and excuses nothing else. */
+export const isLostIn = ({ size, at }: Witnessed, { chain, restored_at }: DeclaredRestoration): boolean =>
+  size > chain.size && Date.parse(at) <= Date.parse(restored_at);
 
 async function witnessedOf(me: IdentityClient, peer: string): Promise<Witnessed[]> {
   const heads: Witnessed[] = [];
@@ -70,25 +81,33 @@ export async function verifyPeer(
     );
 
   // Every proof must lead to this one head, or each batch could be answered from another fork.
-  const { checkpoint, keys: shownKeys } = await ask([]);
+  const { checkpoint, keys: shownKeys, restores: declared } = await ask([]);
   const shown = verifyKeyHistory(shownKeys);
   const known = keys ? verifyKeyHistory(keys) : verifyReceipt(receipt).history;
   const forgotRotation = longerHistory(shown, known).events.length > shown.events.length;
   const head = verifyCheckpoint(checkpoint, shown);
 
-  const contradicted: Witnessed[] = [];
-  for (let start = 0; start < heads.length; start += SIZES_PER_REQUEST) {
-    const batch = heads.slice(start, start + SIZES_PER_REQUEST);
-    const sizes = batch.map(({ size }) => Math.max(1, size));
-    const { proofs } = await ask(sizes, head.size);
-    contradicted.push(...batch.filter((seen, index) => !provesConsistency(proofs[index] ?? [], seen, head)));
-  }
-  const [first] = contradicted;
+  const unproven = async <Head extends TreeHead>(earlier: Head[]) => {
+    const failed: Head[] = [];
+    for (let start = 0; start < earlier.length; start += SIZES_PER_REQUEST) {
+      const batch = earlier.slice(start, start + SIZES_PER_REQUEST);
+      const sizes = batch.map(({ size }) => Math.max(1, size));
+      const { proofs } = await ask(sizes, head.size);
+      failed.push(...batch.filter((seen, index) => !provesConsistency(proofs[index] ?? [], seen, head)));
+    }
+    return failed;
+  };
+  const contradicted = await unproven(heads);
+  const signed = declared.filter((restore) => isOwnersWord(restore, longerHistory(shown, known)));
+  const elsewhere = await unproven(signed.map(({ chain }) => chain));
+  const restores = signed.filter(({ chain }) => !elsewhere.includes(chain));
+  const first = contradicted.find((seen) => !restores.some((restore) => isLostIn(seen, restore)));
   if (!first && forgotRotation) {
     throw notVerified(
       `${aid} signs with keys that its owner has retired: it was rolled back, or is an impostor.`,
     );
   }
-  const verdict = !first ? "consistent" : first.size > head.size ? "rolled_back" : "rewritten";
-  return { verdict, aid, receipts: heads.length, head, checkpoint, contradicted };
+  const excused = contradicted.length > 0 ? "restored" : "consistent";
+  const verdict = !first ? excused : first.size > head.size ? "rolled_back" : "rewritten";
+  return { verdict, aid, receipts: heads.length, head, checkpoint, contradicted, restores };
 }

@@ -32,7 +32,7 @@ export interface Wait {
 
 export interface Declaration<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
   role: Role;
-  /** A console session is the operator, but not for key events, issuing tokens or accepting offers. */
+  /** A console session is the operator, but not for key events, backups, issuing tokens or accepting offers. */
   notInConsole?: true;
   description: string;
   input: Input;

@@ -5,6 +5,7 @@ import { buyerOperations, vendorListOperations } from "./anp.ts";
 import { approvalOperations } from "./approvals.ts";
 import { arrivalOperations } from "./arrivals.ts";
 import { auditOperations } from "./audit.ts";
+import { custodyOperations, ownBackupOperations, restoreOperations } from "./backup.ts";
 import { capabilityOperations } from "./capabilities.ts";
 import { configOperations } from "./config.ts";
 import { consoleOperations } from "./console.ts";
@@ -33,11 +34,12 @@ import { identityUsageOperations, ledgerUsageOperations, nodeUsageOperations } f
 import { vendorOperations } from "./vendor.ts";
 import { walletOperations } from "./wallet.ts";
 
-/** Every operation, under the object that runs it. The directory's run in the Worker. */
+/** Every operation, under the object that runs it. The directory's run in the Worker, as a restore does. */
 export const operations = {
-  directory: directoryOperations,
+  directory: { ...directoryOperations, ...restoreOperations },
   hub: {
     ...hubOperations,
+    ...custodyOperations,
     ...nodeUsageOperations,
     ...hubsOperations,
     ...joiningOperations,
@@ -61,6 +63,7 @@ export const operations = {
     ...proofOperations,
     ...rotationOperations,
     ...sealOperations,
+    ...ownBackupOperations,
     ...taskOperations,
     ...approvalOperations,
     ...arrivalOperations,

@@ -34,7 +34,7 @@ export const statement = z.object({
 });
 
 /** The purpose shows that the caller is the object that placed the hold. */
-const holdKey = z.strictObject({ id: z.string(), purpose: terms.shape.purpose });
+export const holdKey = z.strictObject({ id: z.string(), purpose: terms.shape.purpose });
 export type HoldKey = z.infer<typeof holdKey>;
 
 export const ledgerOperations = {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { merklePath, recordProof } from "../protocol/record-proof.ts";
+import { declaredRestoration } from "../protocol/restoration.ts";
 import { operation } from "./declare.ts";
 
 export const SIZES_PER_REQUEST = 100;
@@ -23,6 +24,7 @@ export const proofOperations = {
       keys: z.string(),
       checkpoint: z.string().describe("Of the chain as it is now"),
       proofs: z.array(merklePath.nullable()).describe("One for each size; null if the chain is shorter"),
+      restores: z.array(declaredRestoration).max(1000).describe("Those that the owner has declared"),
     }),
   }),
 };

@@ -7,9 +7,13 @@ export interface Health {
   /** Tells whether a set of secrets is this node's, and discloses nothing of them. */
   secret_fingerprint: string;
   admin_key: string;
+  /** The id of its ledger. */
+  ledger: string;
   /** Started by `postern up`, so it may call loopback services. */
   local: boolean;
   time: string;
+  /** Whatever POSTERN_MARK is set to, which shows that Wrangler reaches this very Worker. */
+  mark?: string;
 }
 
 export const secretFingerprint = (nodeSecret: string): string =>

@@ -12,8 +12,9 @@ import { AID_PATTERN } from "../protocol/ids.ts";
 import { listingId, notInDirectory, summarize } from "../protocol/listing.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import type { Session } from "./request.ts";
+import { restoreHandlers } from "./restore.ts";
 
-type Handlers = {
+export type WorkerHandlers = {
   [Name in OperationOf<"directory">]: (session: Session, input: Input<Name>) => Promise<Output<Name>>;
 };
 
@@ -48,7 +49,8 @@ async function findCard(session: Session, { agent }: Input<"directory.card">) {
   return { agent: { ...summary, ...marks }, card };
 }
 
-const handlers: Handlers = {
+const handlers: WorkerHandlers = {
+  ...restoreHandlers,
   "directory.find": ({ env }, query) => readDirectory(env, (db) => findAgents(db, query)),
   "directory.card": findCard,
   "directory.jobs": ({ env }, query) => readDirectory(env, (db) => findJobs(db, query)),

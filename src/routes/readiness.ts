@@ -1,4 +1,5 @@
 import type { Env } from "../../durable-objects/runtime/env.ts";
+import { ledgerIdOf } from "../../durable-objects/runtime/ledger-id.ts";
 import { KEY_PATTERN } from "../protocol/crypto.ts";
 import { type Health, secretFingerprint } from "../protocol/health.ts";
 import { Refusal } from "../protocol/refusal.ts";
@@ -20,6 +21,10 @@ export function misconfiguration(env: Env): Refusal | undefined {
   if (env.POSTERN_PUBLIC_ORIGIN && !/^https?:$/.test(URL.parse(env.POSTERN_PUBLIC_ORIGIN)?.protocol ?? "")) {
     return new Refusal("unavailable", "POSTERN_PUBLIC_ORIGIN must be like https://postern.example.com.");
   }
+  if (env.POSTERN_PREVIOUS_NODE_SECRET && !env.POSTERN_LEDGER_ID) {
+    const remedy = "Put the old secret back, and run: postern keys rotate --node-secret";
+    return new Refusal("unavailable", `A new node secret needs POSTERN_LEDGER_ID beside it. ${remedy}`);
+  }
   return undefined;
 }
 
@@ -28,6 +33,8 @@ export const healthOf = (env: Env): Health => ({
   version: VERSION,
   secret_fingerprint: secretFingerprint(env.POSTERN_NODE_SECRET),
   admin_key: env.POSTERN_ADMIN_KEY,
+  ledger: ledgerIdOf(env),
   local: Boolean(env.POSTERN_LOCAL),
+  mark: env.POSTERN_MARK,
   time: isoTime(Date.now()),
 });

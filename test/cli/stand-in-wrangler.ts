@@ -1,5 +1,5 @@
 // Answers as Wrangler does, for an account that is the file account.json in $ACCOUNT_DIR.
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 export interface Account {
@@ -19,7 +19,15 @@ function fail(message: string): never {
 }
 
 if (!account.loggedIn) fail("In a non-interactive environment, set CLOUDFLARE_API_TOKEN.");
-if (args[0] === "secret") {
+if (args[1] === "bulk") {
+  const changed = Object.entries({
+    ...account.secrets,
+    ...JSON.parse(readFileSync(String(args[2]), "utf8")),
+  });
+  const secrets = Object.fromEntries(changed.filter(([, value]) => value !== null));
+  writeFileSync(`${path}.next`, JSON.stringify({ ...account, secrets }));
+  renameSync(`${path}.next`, path);
+} else if (args[0] === "secret") {
   if (!account.secrets) fail('Worker "postern" not found.');
   console.log(JSON.stringify(Object.keys(account.secrets).map((name) => ({ name, type: "secret_text" }))));
 } else {

@@ -1,4 +1,5 @@
 // Walks every declared operation, so a new one is covered as soon as it is declared.
+
 import { type Schema, Validator } from "@cfworker/json-schema";
 import { afterAll, describe, expect, test } from "vitest";
 import {
@@ -14,7 +15,9 @@ import { exchange } from "../../src/client/transport.ts";
 import { isOnApi, type Role } from "../../src/operations/declare.ts";
 import { declarations, type LocatedDeclaration } from "../../src/operations/index.ts";
 import { jsonSchemaOf } from "../../src/operations/openapi.ts";
+import { custodyProof, THE_HUB } from "../../src/protocol/backup.ts";
 import { sha256 } from "../../src/protocol/crypto.ts";
+import { secretFingerprint } from "../../src/protocol/health.ts";
 import { isObject, type JsonObject } from "../../src/protocol/json.ts";
 import type { Result } from "../../src/protocol/refusal.ts";
 import { consoleOf } from "../console/session.ts";
@@ -77,8 +80,24 @@ function sample(schema: Schema): unknown {
   );
 }
 
+const nodeSecret = String(node.variables.POSTERN_NODE_SECRET);
+const proof = custodyProof(nodeSecret, String(node.variables.POSTERN_ADMIN_KEY));
+
 /** For the operations that ask for more than their schema can say, or that `sample` would not get far in. */
 const INPUTS: Record<string, JsonObject> = {
+  "backup.read": { proof, object: THE_HUB },
+  "secret.rewrap": { fingerprint: secretFingerprint(nodeSecret) },
+  "identity.adopt": { proof, aid: identity.aid, name: "provider" },
+  "restore.check": { proof, object: THE_HUB, version: 1 },
+  "restore.load": { proof, object: THE_HUB, backup: "none", version: 1, index: 0, page: "" },
+  "restore.open": {
+    proof,
+    object: THE_HUB,
+    backup: "none",
+    pages: 1,
+    taken_at: "2027-01-01T00:00:00Z",
+    doubtful: [],
+  },
   "identity.create": newIdentity({ name: "another" }).founding,
   "identity.join": { ...newIdentity({ name: "invited" }).founding, invite },
   "identity.suspend": { aid: identity.aid, suspended: false },

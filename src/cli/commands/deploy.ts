@@ -39,7 +39,7 @@ function init(dir: string | undefined): void {
   const deploy = `cd ${shellWord(folder.dir)} && ${wranglerCommand(folder.dir)} deploy --secrets-file ${SECRETS_FILE}`;
   print({ ...files, deploy }, () => [...fields(files), "Deploy it for the first time with:", `  ${deploy}`]);
   hint([
-    "Back up the secrets and the admin key: without them, nothing on the node can be read.",
+    "Without the secrets, nothing on the node can be read. Keep them with: postern keys export FILE",
     `That line replaces the secrets of any Worker of this name. This checks first: postern deploy ${shellWord(folder.dir)}`,
   ]);
 }
@@ -98,7 +98,8 @@ async function deploy(dir: string | undefined, { dryRun, ...change }: DomainChan
   while (!(await fingerprintAt(node)) && Date.now() < deadline) await sleep(2 * SECOND_MS);
   if (liveOrigin && change.domain) await announceMove(node);
   await doctor(node);
-  if (!liveOrigin) hint(`Back up ${folder.secretsFile}, then create an identity with: postern id new NAME`);
+  if (!liveOrigin)
+    hint("Create an identity with: postern id new NAME. Then keep the keys with: postern keys export FILE");
 }
 
 export function deployCommands(program: Command): void {

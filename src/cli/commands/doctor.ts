@@ -16,6 +16,7 @@ import { adviceWhenDown, chooseNode, healthOf, localOrigin, originOf } from "../
 import { columns, print, shellWord } from "../output.ts";
 import { asIdentity, asNodeAdmin, type IdentitySession } from "../session.ts";
 import { unfinishedFounding } from "./identity.ts";
+import { unexportedKeys } from "./key-export.ts";
 
 /** A `note` is worth knowing, and fails nothing. */
 type Finding = [status: "ok" | "note" | "fail", detail: string];
@@ -39,6 +40,11 @@ function examineHome(): Finding[] {
     .find((file) => statSync(homePath(file)).mode & 0o077);
   if (!open) return [["ok", `Only you can read the keys in ${home}`]];
   return [["fail", `Others can read ${homePath(open)}. Run: chmod -R go= ${shellWord(home)}`]];
+}
+
+function examineExport(): Finding[] {
+  const risk = unexportedKeys();
+  return risk ? [["note", risk]] : [];
 }
 
 function examineSilence(node: string, { message }: Error): Finding[] {
@@ -80,6 +86,14 @@ async function examineLimits(me: IdentitySession): Promise<Finding[]> {
   return describeChanges(changes).map((change) => ["note", `Not the default: ${change.trim()}`]);
 }
 
+async function examineRestores(me: IdentitySession): Promise<Finding[]> {
+  const { restores } = await me.run("restore.undeclared", {});
+  return restores.map(({ backup_at }) => [
+    "note",
+    `It was put back to ${backup_at}, which peers see as a rollback. Sign that with: ${me.command("restore --declare")}`,
+  ]);
+}
+
 async function examineIdentity(name: string | undefined): Promise<Finding[]> {
   if (name && unfinishedFounding(name))
     return [["fail", `Not created yet. Run again: postern id new ${name}`]];
@@ -89,7 +103,9 @@ async function examineIdentity(name: string | undefined): Promise<Finding[]> {
   if (identity?.aid !== me.aid) throw notVerified(`The card at ${url} is not signed by ${me.aid}.`);
   const findings: Finding[] = [["ok", `Its credentials are accepted, and its card is signed: ${url}`]];
   if (outbox > 0) findings.push(["note", `Deliveries still to be made: ${outbox}`]);
-  return process.env.POSTERN_TOKEN ? findings : [...findings, ...(await examineLimits(me))];
+  return process.env.POSTERN_TOKEN
+    ? findings
+    : [...findings, ...(await examineRestores(me)), ...(await examineLimits(me))];
 }
 
 /** Credentials from the environment are those of one identity; a home's keys serve all of its own. */
@@ -100,6 +116,7 @@ function identitiesToExamine(node: string): (string | undefined)[] {
 
 export async function examine(node: string, names: (string | undefined)[]) {
   const checks = await check("home", examineHome);
+  checks.push(...(await check("keys", examineExport)));
   const health = await healthOf(node).catch((error: Error) => error);
   if (health instanceof Error) checks.push(...(await check("node", () => examineSilence(node, health))));
   else {

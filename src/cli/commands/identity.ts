@@ -137,7 +137,7 @@ export function identityCommands(program: Command): void {
     .action(async (name: string, about: Partial<Profile>) => {
       const created = await createIdentity(await asNodeAdmin(), name, about);
       print({ name, ...created }, () => [`Created ${name}.`, ...fields(created)]);
-      hint(`Back up ${ownerKeyPath(name)}: nothing else can operate this identity.`);
+      hint(`Only ${ownerKeyPath(name)} can operate it. Keep a copy with: postern keys export FILE`);
     });
 
   id.command("ls").alias("list").description("List the identities of this home").action(list);

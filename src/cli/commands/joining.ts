@@ -6,7 +6,7 @@ import type { Profile } from "../../protocol/config.ts";
 import { aidOf, fullName } from "../agents.ts";
 import { duration, wholeNumber } from "../arguments.ts";
 import { changeSettings, identityPath, identityWithAid, ownerKeyPath, readSettings } from "../home.ts";
-import { chooseNode, parseOrigin, storedNode } from "../nodes.ts";
+import { chooseNode, originOf, parseOrigin, storedNode } from "../nodes.ts";
 import { fields, hint, print, table } from "../output.ts";
 import { asIdentity, asNodeAdmin } from "../session.ts";
 import { createIdentity, foundIdentity, idGroup, validName, withProfileOptions } from "./identity.ts";
@@ -25,7 +25,7 @@ async function join(url: string | undefined, { name, invite, unlisted, ...about 
       )
     : await createIdentity(await asNodeAdmin(node), name, about);
   if (!readSettings().node) changeSettings({ node: storedNode(node) });
-  hint(`Back up ${ownerKeyPath(name)}: nothing else can operate this identity.`);
+  hint(`Only ${ownerKeyPath(name)} can operate it. Keep a copy with: postern keys export FILE`);
   if (!unlisted) await asIdentity(name).run("identity.publish", {});
   print({ name, ...created, listed: !unlisted }, () => [`Joined ${node} as ${name}.`, ...fields(created)]);
 }
@@ -58,7 +58,9 @@ async function remove(name: string, { force }: { force?: boolean }): Promise<voi
     `To keep its evidence, first run: ${me.command("audit --export DIR")}`,
   ]);
   const removed = await me.run("identity.remove", { force });
-  const here = identityWithAid(me.aid);
+  // An identity that has moved to another node still needs its keys.
+  const known = identityWithAid(me.aid);
+  const here = originOf(known?.node) === me.node ? known : undefined;
   if (here) rmSync(identityPath(here.name), { recursive: true });
   if (here && readSettings().identity === here.name) changeSettings({ identity: undefined });
   print(removed, () => `Deleted ${name}.`);

@@ -3,23 +3,15 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { askInSecret } from "../ask-in-secret.ts";
 import { readText, writePrivate } from "../files.ts";
 import { homeLock, homePath, keyFiles, readKey } from "../home.ts";
-import { isLocked, type Lock, lockKey, newLock, passphraseFromEnvironment } from "../key-lock.ts";
+import { isLocked, type Lock, lockKey, newLock } from "../key-lock.ts";
 import { counted, hint, print } from "../output.ts";
+import { checkNewPassphrase, newPassphrase } from "../passphrase.ts";
+import { keyExportCommands } from "./key-export.ts";
+import { keyRotateCommand } from "./key-rotate.ts";
 
-const MIN_PASSPHRASE_LENGTH = 8;
+const NOTHING_LOCKED = "Nothing was locked";
 
 const unlockedFiles = (): string[] => keyFiles().filter((path) => !isLocked(readText(path)));
-
-const nothingLocked = (why: string): Refusal => new Refusal("bad_request", `Nothing was locked: ${why}`);
-
-function chosenLock(passphrase: string | undefined, typed: boolean): Lock {
-  if (passphrase === undefined)
-    throw nothingLocked("this needs a passphrase, typed on a terminal or in POSTERN_PASSPHRASE.");
-  if (passphrase.length < MIN_PASSPHRASE_LENGTH)
-    throw nothingLocked(`a passphrase has at least ${MIN_PASSPHRASE_LENGTH} characters.`);
-  if (typed && askInSecret("The same again: ") !== passphrase) throw nothingLocked("the passphrases differ.");
-  return newLock(passphrase);
-}
 
 /** Every key is read before any is written, and each file is replaced whole, so a second run finishes the first. */
 function rewrite(paths: string[], change: (key: string) => string): void {
@@ -39,15 +31,14 @@ export function offerToLock(): void {
   const passphrase =
     unlockedFiles().length === keyFiles().length &&
     askInSecret("A passphrase to lock them with, or just Enter to leave them: ");
-  if (passphrase) lockAll(chosenLock(passphrase, true));
+  if (passphrase) lockAll(newLock(checkNewPassphrase(passphrase, true, NOTHING_LOCKED)));
   else hint("Lock them with: postern keys lock");
 }
 
 function lock(): void {
   const files = keyFiles();
-  if (files.length === 0) throw nothingLocked(`${homePath()} has no keys.`);
-  const passed = passphraseFromEnvironment();
-  lockAll(homeLock() ?? chosenLock(passed ?? askInSecret("New passphrase: "), !passed));
+  if (files.length === 0) throw new Refusal("bad_request", `${NOTHING_LOCKED}: ${homePath()} has no keys.`);
+  lockAll(homeLock() ?? newLock(newPassphrase("New passphrase: ", NOTHING_LOCKED)));
   print({ locked: files }, () => `Locked ${counted(files.length, "key")}.`);
 }
 
@@ -58,7 +49,11 @@ function unlock(): void {
 }
 
 export function keyLockCommands(program: Command): void {
-  const keys = program.command("keys").description("The owner and admin keys in this home");
+  const keys = program
+    .command("keys")
+    .description("The owner and admin keys in this home, and the node's secret");
+  keyExportCommands(keys);
+  keyRotateCommand(keys);
   keys
     .command("lock")
     .description("Put a passphrase on the keys, so that an assistant with a shell cannot act as the operator")

@@ -10,7 +10,7 @@ import {
   serveHere,
   stopLocalNode,
 } from "../local-process.ts";
-import { adviceWhenDown, chooseNode, healthOf, originOf, parseOrigin, storedNode } from "../nodes.ts";
+import { adviceWhenDown, chooseNode, healthOf, originOf } from "../nodes.ts";
 import { fields, hint, print } from "../output.ts";
 import { advise } from "../session.ts";
 import { usageAt, usageFields } from "../usage.ts";
@@ -74,15 +74,4 @@ export function nodeCommands(program: Command): void {
     });
 
   program.command("status").description("Show whether the node is serving, and what it uses").action(status);
-
-  program
-    .command("login")
-    .description("Make a running node the home's node")
-    .argument("<url>", "the node's address")
-    .action(async (url: string) => {
-      const node = parseOrigin(url);
-      await healthOf(node).catch(advise({ unavailable: adviceWhenDown(node) }));
-      changeSettings({ node: storedNode(node) });
-      print({ node }, () => `The home's node is now ${node}`);
-    });
 }

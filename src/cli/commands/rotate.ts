@@ -21,7 +21,7 @@ async function nodeHasKey(me: IdentitySession, path: string): Promise<boolean> {
 
 function adoptOwnerKey(name: string): void {
   renameSync(nextOwnerKeyPath(name), ownerKeyPath(name));
-  hint(`Back up ${ownerKeyPath(name)} again: the old owner key no longer operates this identity.`);
+  hint("The old owner key no longer operates this identity. Keep the new one with: postern keys export FILE");
 }
 
 async function rotate({ owner }: { owner?: boolean }): Promise<void> {
@@ -54,6 +54,7 @@ async function rotate({ owner }: { owner?: boolean }): Promise<void> {
     sealPair,
   ).catch(advise({ conflict: again }));
   if (keptAs) adoptOwnerKey(keptAs);
+  hint("Peers would refuse the keys in an earlier backup. Take a new one with: postern backup FILE");
   print(rotated, ({ signing_key, owner_key, peers }) => [
     `Rotated. The node is telling ${counted(peers, "known peer")}.`,
     ...fields({ "signing key": signing_key, "owner key": owner_key }),

@@ -77,7 +77,10 @@ async function enable({ key: given, replace }: { key?: SealPair; replace?: boole
     isPublished ? `Sealing is on, with the key ${key}` : `Made the key ${key}`,
   );
   if (!isPublished) hint(`The operator publishes it with: postern --id ${me.aid} seal enable --key ${key}`);
-  if (!given) hint(`Back up ${sealPath(me.aid, "own.json")}: nothing else opens what is sealed to this key.`);
+  if (!given)
+    hint(
+      `Only ${sealPath(me.aid, "own.json")} opens what is sealed to it. Keep a copy with: postern keys export FILE`,
+    );
 }
 
 async function disable(): Promise<void> {
