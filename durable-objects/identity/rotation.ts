@@ -70,7 +70,7 @@ export async function sendKeys(
     {},
   ).then(
     () => false,
-    (error) => error.code === "unavailable",
+    (error) => error.code === "unavailable" || error.code === "internal",
   );
   return () => (unheard && attempt < NEWS_ATTEMPTS ? { retryInMs: backoffMs(attempt) } : undefined);
 }
