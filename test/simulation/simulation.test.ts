@@ -17,23 +17,21 @@ test("every promise is kept through every kind of fault, and the seed replays ex
   expect(await simulate(STORM)).toEqual(outcome);
 });
 
+/** What each bug leaves out of the bundle, and what the checker should say of it. */
 const PLANTED = [
-  {
-    bug: "a call with an unknown outcome is tried again",
-    right: /!\w+\?\.idempotent \|\| /,
-    finding: /^Twice: .* ran/,
-  },
-  {
-    bug: "an alarm that has rung is not set for the next deadline",
-    right: /if \(typeof next\w* === "number"\) this\.#store\.afterCommit.*/,
-    finding: /^Alarms: .* no alarm/,
-  },
+  // A call with an unknown outcome is tried again.
+  { cut: /!\w+\?\.idempotent \|\| /, finding: /^Twice: .* ran/ },
+  // An alarm that has rung is not set for the next deadline.
+  { cut: /if \(typeof next\w* === "number"\) this\.#store\.afterCommit.*/, finding: /^Alarms: .* no alarm/ },
 ];
 
-test.each(PLANTED)("the checker finds a planted bug: $bug", async ({ right, finding }) => {
-  const withBug = await simulator((code) => {
-    expect(right.test(code), `The bundle no longer holds ${right}`).toBe(true);
-    return code.replace(right, "");
-  });
-  expect((await withBug(STORM)).findings).toContainEqual(expect.stringMatching(finding));
+test("the checker finds planted bugs", async () => {
+  const withBugs = await simulator((bundle) =>
+    PLANTED.reduce((code, { cut }) => {
+      expect(cut.test(code), `The bundle no longer holds ${cut}`).toBe(true);
+      return code.replace(cut, "");
+    }, bundle),
+  );
+  const { findings } = await withBugs(STORM);
+  for (const { finding } of PLANTED) expect(findings).toContainEqual(expect.stringMatching(finding));
 });
