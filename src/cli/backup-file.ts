@@ -26,10 +26,20 @@ const PROGRESS_EVERY_MS = 2 * SECOND_MS;
 
 export const mebibytes = (bytes: number): string => `${(bytes / MIB).toFixed(1)} MiB`;
 
-/** Counts what passes, and says so now and then. */
+const COLLECT_EVERY_BYTES = 2 * MIB;
+
+/** Each page leaves several copies behind, and V8 would let some 150 MiB of them pile up. */
+function garbageCollector(): () => void {
+  process.getBuiltinModule("node:v8").setFlagsFromString("--expose-gc");
+  return process.getBuiltinModule("node:vm").runInNewContext("gc");
+}
+
+/** Counts what passes, says so now and then, and keeps memory flat meanwhile. */
 export class Progress {
   objects = 0;
   #bytes = 0;
+  #collectedAt = 0;
+  readonly #collect = garbageCollector();
   #saidAt = Date.now();
   readonly #verb: string;
 
@@ -40,6 +50,10 @@ export class Progress {
   add({ index, page }: BackupPage): void {
     if (index === 0) this.objects += 1;
     this.#bytes += Buffer.byteLength(page, "base64");
+    if (this.#bytes > this.#collectedAt + COLLECT_EVERY_BYTES) {
+      this.#collectedAt = this.#bytes;
+      this.#collect();
+    }
     if (Date.now() < this.#saidAt + PROGRESS_EVERY_MS) return;
     this.#saidAt = Date.now();
     hint(`${this.#verb} ${mebibytes(this.#bytes)} of ${counted(this.objects, "object")}…`);

@@ -44,10 +44,15 @@ async function checkIsTheWorker({ node, folder }: Target): Promise<void> {
   await untilItShows(node, (health) => health.mark === mark, otherwise);
 }
 
-async function apply({ node, folder }: Target, secrets: NodeSecrets, shows: (health: Health) => boolean) {
-  save(folder, secrets);
+/** Only the change is sent, since the rest of the file may be older than the Worker's. */
+async function apply(
+  { node, folder, secrets }: Target,
+  change: Partial<NodeSecrets>,
+  shows: (health: Health) => boolean,
+) {
+  save(folder, { ...secrets, ...change });
   if (folder === localFolder()) reloadLocalNode();
-  else await putSecrets(prepareFolder(folder), { ...secrets, POSTERN_MARK: null });
+  else await putSecrets(prepareFolder(folder), { ...change, POSTERN_MARK: null });
   await untilItShows(node, shows, `${node} has not taken up the change. Run the same command again.`);
 }
 
@@ -62,25 +67,22 @@ async function rewrapAll(admin: AdminSession, fingerprint: string): Promise<numb
   return count;
 }
 
-async function rotateNodeSecret(target: Target, { ledger, admin_key }: Health): Promise<void> {
+async function rotateNodeSecret(target: Target, { ledger }: Health): Promise<void> {
   const { node, folder, secrets: old } = target;
   const admin = await asNodeAdmin(node);
   await admin.confirm(`Replace the node secret of ${node}, and wrap every key on it under the new one.`);
   await checkIsTheWorker(target);
   // A previous secret in the file means that an earlier run was interrupted, and this one finishes it.
-  const during = old.POSTERN_PREVIOUS_NODE_SECRET
-    ? old
-    : {
-        ...old,
-        POSTERN_NODE_SECRET: randomSecret(),
-        POSTERN_PREVIOUS_NODE_SECRET: old.POSTERN_NODE_SECRET,
-        POSTERN_LEDGER_ID: ledger,
-      };
-  const { POSTERN_PREVIOUS_NODE_SECRET: _, ...after } = { ...during, POSTERN_ADMIN_KEY: admin_key };
+  const during = {
+    POSTERN_NODE_SECRET: old.POSTERN_PREVIOUS_NODE_SECRET ? old.POSTERN_NODE_SECRET : randomSecret(),
+    POSTERN_PREVIOUS_NODE_SECRET: old.POSTERN_PREVIOUS_NODE_SECRET ?? old.POSTERN_NODE_SECRET,
+    POSTERN_LEDGER_ID: ledger,
+  };
+  const { POSTERN_PREVIOUS_NODE_SECRET: _, ...after } = { ...old, ...during };
   const fingerprint = secretFingerprint(after.POSTERN_NODE_SECRET);
   if (folder !== localFolder())
     changeSettings({ deployments: { ...readSettings().deployments, [fingerprint]: node } });
-  await apply(target, { ...during, ...after }, (health) => health.secret_fingerprint === fingerprint);
+  await apply(target, during, (health) => health.secret_fingerprint === fingerprint);
   hint("The node has both secrets. Wrapping its keys under the new one…");
   const rewrapped = await rewrapAll(admin, fingerprint);
   // The local node forgets the old secret when it next starts; nothing is wrapped under it now.
@@ -107,11 +109,7 @@ async function rotateAdminKey(target: Target, { admin_key: old, secret_fingerpri
   const key = randomSecret();
   const { publicKey } = createSigner(key);
   createPrivate(adminKeyPath(publicKey), asStored(key));
-  await apply(
-    target,
-    { ...secrets, POSTERN_ADMIN_KEY: publicKey },
-    ({ admin_key }) => admin_key === publicKey,
-  );
+  await apply(target, { POSTERN_ADMIN_KEY: publicKey }, ({ admin_key }) => admin_key === publicKey);
   rmSync(adminKeyPath(old), { force: true });
   print({ node, admin_key: publicKey }, () => `The node's admin key is now ${adminKeyPath(publicKey)}`);
 }
