@@ -26,8 +26,9 @@ export interface Outcome {
 const ORIGINS = ["https://north.example.com", "https://south.example.com"];
 const SERVICE = "https://service.example.com";
 
-/** The faults that a node logs because they were dealt to it. */
-const DEALT = /SQLITE_FULL|Durable Object reset|Network connection lost|"code":"(unavailable|internal)"/;
+/** What a node logs of the faults dealt to it. `job_stuck` only notes many tries; the work must still end. */
+const DEALT =
+  /job_stuck|SQLITE_FULL|Durable Object reset|Network connection lost|"code":"(unavailable|internal)"/;
 
 function startService(clock: Clock, network: Network): World["service"] {
   const runs: ServiceRun[] = [];
