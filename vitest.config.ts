@@ -1,10 +1,32 @@
 import { defineConfig } from "vitest/config";
 
+/** Sets an environment variable that Miniflare reads only as it loads. */
+const ISOLATED = ["test/node/outcomes.test.ts"];
+
+/** Needs the npm registry, so it is left to `npm run test:install`. */
+const INSTALL = ["test/install.test.ts"];
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
     // Tests start real processes, which take their time on a busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    expect: { poll: { timeout: 20_000 } },
+    // Much of a test's time is spent waiting on another process.
+    maxWorkers: 4,
+    projects: [
+      {
+        extends: true,
+        // Files share their worker's modules, so each worker loads Miniflare and bundles the node once.
+        test: {
+          name: "shared",
+          include: ["test/**/*.test.ts"],
+          exclude: [...ISOLATED, ...INSTALL],
+          isolate: false,
+        },
+      },
+      { extends: true, test: { name: "isolated", include: ISOLATED } },
+      { extends: true, test: { name: "install", include: INSTALL } },
+    ],
   },
 });

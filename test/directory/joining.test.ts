@@ -9,6 +9,7 @@ import {
   nodeClient,
   stateOf,
 } from "../../src/client/index.ts";
+import { agentUrl } from "../../src/protocol/ids.ts";
 import { Shell } from "../cli/shell.ts";
 import { buy, expectBalance, grant, selling } from "../payments/support.ts";
 import { TestNode } from "../support/node.ts";
@@ -65,8 +66,18 @@ describe("invites", () => {
     await join((await published.admin.run("invite.new", {})).code, guest, published);
     const config = serving("text.echo", service.url);
     const { run } = identityClient(published.origin, guest.aid, asOperator(guest.aid, guest.ownerKey));
-    await expect(run("config.apply", { config })).rejects.toThrow("private address");
-    await published.identity("the admin's own", config);
+    await run("config.apply", { config });
+    const own = await published.identity("the admin's own", config);
+    const effectAt = async (aid: string) =>
+      (await new Agent(agentUrl(published.origin, aid)).call("text.echo", {})).metadata?.[
+        "anet.effect_status"
+      ];
+
+    // The invited identity's loopback is its own machine's, which only its listener can reach.
+    const before = service.received.length;
+    expect(await effectAt(guest.aid)).toBe("UNAVAILABLE");
+    expect(service.received).toHaveLength(before);
+    expect(await effectAt(own.aid)).toBe("OK");
   });
 });
 
