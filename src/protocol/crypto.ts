@@ -1,20 +1,11 @@
 // The one seam over node:crypto, which signs and verifies synchronously and ten times faster than JavaScript.
-import {
-  createHmac,
-  createPrivateKey,
-  createPublicKey,
-  hash,
-  type KeyObject,
-  sign,
-  verify,
-} from "node:crypto";
+import { createHmac, createPrivateKey, createPublicKey, type KeyObject, sign, verify } from "node:crypto";
 import { BoundedMap } from "./bounded-map.ts";
 import { toBytes, toText } from "./bytes.ts";
 import { isUsableKey, SIGNATURE_PATTERN } from "./ed25519.ts";
 import { Refusal } from "./refusal.ts";
 
-/** SHA-256 in hex. */
-export const sha256 = (data: string | Uint8Array): string => hash("sha256", data, "hex");
+export { sha256 } from "#sha256";
 
 /** HMAC-SHA-256 in hex. */
 export const hmac = (key: Uint8Array, data: string): string =>

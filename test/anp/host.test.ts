@@ -22,11 +22,13 @@ import {
   times,
 } from "./support.ts";
 
+const COUNT = "globalThis.cryptoCalls = (globalThis.cryptoCalls ?? 0) + 1";
+
+/** Counts the native hashes and signature checks, and the short hashes that are done in JavaScript. */
 const countCalls = (script: string): string =>
-  script.replace(
-    /\b(hash|verify)\d*(?=\((?:"sha256"|null),)/g,
-    "(globalThis.cryptoCalls = (globalThis.cryptoCalls ?? 0) + 1, $&)",
-  );
+  script
+    .replace(/\b(hash|verify)\d*(?=\((?:"sha256"|null),)/g, `(${COUNT}, $&)`)
+    .replace(/\.digestInto\(output\d*\)/, `$&, ${COUNT}`);
 
 let node: TestNode;
 beforeAll(async () => {
