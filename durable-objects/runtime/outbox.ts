@@ -184,8 +184,10 @@ export class Outbox<Jobs> {
     try {
       // Lets the commits queued with this one go first, so that they share its disk sync.
       await Promise.resolve();
-      const settle = await this.#run(job);
-      await this.#store.commit(() => this.#finish(job, settle()?.retryInMs));
+      // One of them may have replaced this job, whose payload then describes a past state.
+      const stands = this.#table.head.get({ lane: job.lane })?.id === job.id;
+      const settle = stands ? await this.#run(job) : undefined;
+      await this.#store.commit(() => this.#finish(job, settle?.()?.retryInMs));
     } catch (error) {
       logFault("job_failed", error, { ...this.#watch?.about(job), kind: job.kind, attempt: job.attempts });
       // If this fails too, the job's lease brings it back.
