@@ -3,8 +3,15 @@ import { defineConfig } from "vitest/config";
 /** Sets an environment variable that Miniflare reads only as it loads. */
 const ISOLATED = ["test/node/outcomes.test.ts"];
 
-/** Needs the npm registry, so it is left to `npm run test:install`. */
-const INSTALL = ["test/install.test.ts"];
+/** These start the binary dozens of times, kill nodes or need the npm registry: `npm run test:slow`. */
+const SLOW = [
+  "test/install.test.ts",
+  "test/*/{cli,commands,surfaces}.test.ts",
+  "test/backup/{lost-laptop,moving}.test.ts",
+  "test/cli/deploy.test.ts",
+  "test/mcp/install.test.ts",
+  "test/simulation/kills.test.ts",
+];
 
 export default defineConfig({
   test: {
@@ -21,12 +28,12 @@ export default defineConfig({
         test: {
           name: "shared",
           include: ["test/**/*.test.ts"],
-          exclude: [...ISOLATED, ...INSTALL],
+          exclude: [...ISOLATED, ...SLOW],
           isolate: false,
         },
       },
       { extends: true, test: { name: "isolated", include: ISOLATED } },
-      { extends: true, test: { name: "install", include: INSTALL } },
+      { extends: true, test: { name: "slow", include: SLOW, isolate: false } },
     ],
   },
 });

@@ -189,10 +189,12 @@ test("a console session is the operator, but for key events, issuing tokens and 
   }
   expect(withheld.sort()).toEqual([
     "anp.accept",
+    "backup.identity",
     "console.open",
     "guests.add",
     "keys.prepare",
     "keys.rotate",
+    "restore.declare",
     "seal.publish",
     "seal.withdraw",
     "token.new",

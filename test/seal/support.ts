@@ -58,8 +58,10 @@ export async function plunder(node: TestNode, aid: string): Promise<Buffer> {
   const select = (query: string) => node.sql(aid, query);
   const [keys] = await select("SELECT value FROM settings WHERE key = 'keys'");
   const { wrapped } = JSON.parse(String(keys?.value));
+  const [objectKey] = await select("SELECT value FROM _notes WHERE key = 'key'");
   const nodeVault = new Vault(node.variables.POSTERN_NODE_SECRET ?? "");
-  const vault = new Vault(nodeVault.openText<{ contentKey: string }>(`keys:${aid}`, wrapped).contentKey);
+  const objectVault = new Vault(nodeVault.openText("key", JSON.parse(String(objectKey?.value))));
+  const vault = new Vault(objectVault.openText<{ contentKey: string }>(`keys:${aid}`, wrapped).contentKey);
   const ofTask = "'task:' || role || ':' || tasks.id AS place";
   const values = await Promise.all(
     [

@@ -26,6 +26,8 @@ export async function startService(
   server: Server = createServer(),
 ): Promise<TestService> {
   const received: Received[] = [];
+  // Closing an idle connection just as the node reuses it would make a call's outcome unknown.
+  server.keepAliveTimeout = 0;
   server.on("request", (request, response) => {
     text(request).then(
       (body) => {
