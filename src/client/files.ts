@@ -52,7 +52,9 @@ async function put(
       sent += PIECE_BYTES;
     },
   });
-  const sending = fetch(url, { method: "PUT", body, duplex: "half", redirect: "error", signal });
+  // Node needs `duplex` for a streamed body. It is spread in, since a user's DOM types do not know it.
+  const streamed = { body, duplex: "half" } as const;
+  const sending = fetch(url, { method: "PUT", ...streamed, redirect: "error", signal });
   const { status, answer } = await answerOf(new URL(url), sending);
   if (status >= 300) throw refusalIn(status, answer);
   return answer as StoredFileView;
