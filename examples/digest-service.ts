@@ -26,6 +26,8 @@ export async function serveDigest(token: string, port: number): Promise<string> 
       response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body)),
     );
   });
+  // Closing an idle connection just as the node reuses it would leave that call's outcome unknown.
+  server.keepAliveTimeout = 120_000;
   await once(server.listen(port, "127.0.0.1"), "listening");
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/digest`;
 }

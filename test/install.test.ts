@@ -28,7 +28,7 @@ const USES_THE_CLIENT = `import { Agent, stateOf } from "postern/client";
 const task = await new Agent(process.argv[2] as string).call("text.digest", { text: "hello" });
 // @ts-expect-error The types are real.
 task.nonsense;
-console.log(stateOf(task));`;
+console.log(task.metadata?.["anet.reason"] ?? stateOf(task));`;
 
 describe.concurrent.each(["npm pack", "a git URL"] as const)("installed from %s", (source) => {
   it.for(["globally", "in a project"])(

@@ -43,6 +43,7 @@ const executor: AgentExecutor = {
 export async function startStockServer(version: A2aVersion, token?: string) {
   const app = express();
   const server = app.listen(0, "127.0.0.1");
+  server.keepAliveTimeout = 0;
   await once(server, "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   const modes = ["text/plain"];
