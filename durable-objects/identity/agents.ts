@@ -42,7 +42,8 @@ export function knownTarget(identity: Identity, reference: string, origin: strin
   return identity.peers.get(url.href).url ? withAddress(url.href) : undefined;
 }
 
-async function discover(identity: Identity, reference: string, origin: string): Promise<Target> {
+/** Who the card at a URL says that the agent is. */
+export async function discover(identity: Identity, reference: string, origin: string): Promise<Target> {
   const { href } = new URL(reference);
   const { card, identity: signer } = await requireRemoteCard(href, operatorReach(identity.env));
   if (!signer) return { id: href, url: href };

@@ -13,7 +13,7 @@ import { fromNode } from "../runtime/caller.ts";
 import { readDirectory } from "../runtime/directory.ts";
 import { operatorReach } from "../runtime/env.ts";
 import type { Later } from "../runtime/host.ts";
-import { knownTarget, onceFound, type Target, withTarget } from "./agents.ts";
+import { discover, knownTarget, onceFound, type Target } from "./agents.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
 
 /** Until when each AID is taken to be on this node without asking again. */
@@ -57,7 +57,7 @@ export function withRecipient<Value>(
   act: (target: Target) => Value,
 ): Value | Later<Value> {
   const known = knownTarget(identity, reference, origin);
-  if (!known) return withTarget(identity, reference, origin, act);
+  if (!known) return onceFound(identity, () => discover(identity, reference, origin), act);
   if (!needsAddress(identity, known)) return act(known);
   return onceFound(identity, () => locate(identity, known.id, origin), act);
 }

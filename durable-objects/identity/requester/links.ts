@@ -18,10 +18,9 @@ import { planLookFor } from "./follow-move.ts";
 export const isStock = (task: StoredTask): boolean => !AID_PATTERN.test(task.peer);
 
 /** The same operations as over HTTPS, by RPC: a Worker cannot fetch itself. */
-function localLink(identity: Identity, task: StoredTask): Link {
+function localLink(identity: Identity, task: StoredTask, origin: string): Link {
   const self = identity.self.get();
   const { ownCall } = task.notes;
-  const origin = presentOrigin(identity, task.notes.origin);
   const asOwner = { kind: "owner", aid: self.aid, key: self.history.current.owner_key } as const;
   const envelope: Envelope = ownCall ? { credential: asOwner, origin, relayed: true } : asPeer(self, origin);
   const run = <Name extends OperationOf<"identity">>(operation: Name, input: Input<Name>) =>
@@ -50,7 +49,7 @@ function localLink(identity: Identity, task: StoredTask): Link {
 function linkOf(identity: Identity, task: StoredTask): Link {
   const { url } = task.notes;
   const origin = presentOrigin(identity, task.notes.origin);
-  if (!url) return localLink(identity, task);
+  if (!url) return localLink(identity, task, origin);
   const self = identity.self.get();
   const reach = operatorReach(identity.env);
   if (isStock(task)) {
