@@ -34,4 +34,7 @@ export const GENERATED = {
 if (import.meta.main) {
   for (const [path, generate] of Object.entries(GENERATED))
     writeFileSync(join(PACKAGE_ROOT, path), generate());
+  // Slow to make, so the slow tests keep this one current.
+  const { CLIENT_TYPES, clientTypes } = await import("./client-types.ts");
+  writeFileSync(CLIENT_TYPES, await clientTypes());
 }

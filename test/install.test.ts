@@ -1,7 +1,8 @@
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { serveDigest } from "../examples/digest-service.ts";
+import { CLIENT_TYPES, clientTypes } from "../scripts/client-types.ts";
 import { PACKAGE_ROOT } from "../src/local/package.ts";
 import { Shell, serving } from "./cli/shell.ts";
 
@@ -24,11 +25,27 @@ beforeAll(async () => {
 }, INSTALL_TIMEOUT_MS);
 afterAll(() => origin.close());
 
-const USES_THE_CLIENT = `import { Agent, stateOf } from "postern/client";
-const task = await new Agent(process.argv[2] as string).call("text.digest", { text: "hello" });
-// @ts-expect-error The types are real.
-task.nonsense;
-console.log(task.metadata?.["anet.reason"] ?? stateOf(task));`;
+const USES_THE_CLIENT = `import { Agent, type IdentityClient, stateOf } from "postern/client";
+declare const process: { argv: [string, string, string] };
+const task = await new Agent(process.argv[2]).call("text.digest", { text: "hello" });
+console.log(task.metadata?.["anet.reason"] ?? stateOf(task));
+
+export async function mistakes(me: IdentityClient) {
+  // @ts-expect-error No such operation.
+  await me.run("task.nonsense", {});
+  // @ts-expect-error Its input has types,
+  await me.run("task.list", { limit: "5" });
+  // @ts-expect-error and so has its output.
+  return (await me.run("task.delegate", { to: "a", text: "b" })).nonsense;
+}`;
+
+/** With no `skipLibCheck` and no types of Node's, which a user's project may lack. */
+const STRICT_PROJECT = "--noEmit --strict --exactOptionalPropertyTypes --target es2022";
+const RESOLUTIONS = ["--module nodenext", "--module esnext --moduleResolution bundler"];
+
+it("ships the client's current types; if not, run npm run generate", async () => {
+  expect(readFileSync(CLIENT_TYPES, "utf8")).toBe(await clientTypes());
+});
 
 describe.concurrent.each(["npm pack", "a git URL"] as const)("installed from %s", (source) => {
   it.for(["globally", "in a project"])(
@@ -61,8 +78,8 @@ describe.concurrent.each(["npm pack", "a git URL"] as const)("installed from %s"
         expect(await shell.out(`node app.ts ${(await shell.json("postern id show")).url}`)).toBe(
           "completed\n",
         );
-        await shell.out(`${PACKAGE_ROOT}/node_modules/.bin/tsc app.ts --noEmit --strict --skipLibCheck --module nodenext \
-        --allowImportingTsExtensions --types node --typeRoots ${PACKAGE_ROOT}/node_modules/@types`);
+        for (const resolution of RESOLUTIONS)
+          await shell.out(`${PACKAGE_ROOT}/node_modules/.bin/tsc app.ts ${STRICT_PROJECT} ${resolution}`);
       }
       expect(readdirSync(installed)).toEqual(shipped);
     },
