@@ -11,6 +11,7 @@ import { watchDelivery, watchRows } from "./alerts.ts";
 import { sendAnnouncement } from "./announce.ts";
 import { auditHandlers } from "./audit.ts";
 import { authenticate } from "./authenticate.ts";
+import { clearTextHandlers, withoutClearText } from "./clear-text.ts";
 import { configHandlers } from "./configure.ts";
 import { consoleHandlers } from "./console/sessions.ts";
 import { type Identity, type IdentityJobs, openIdentity } from "./context.ts";
@@ -95,7 +96,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
   },
   restored: resumeIdentity,
   reconcile: claimHolds,
-  handlers: {
+  handlers: withoutClearText({
     ...profileHandlers,
     ...listingHandlers,
     ...tenancyHandlers,
@@ -111,6 +112,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...proofHandlers,
     ...rotationHandlers,
     ...sealHandlers,
+    ...clearTextHandlers,
     ...restoreHandlers,
     ...ownTaskHandlers,
     ...delegateHandlers,
@@ -137,7 +139,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     ...subnetHandlers,
     ...listenHandlers,
     ...fileHandlers,
-  },
+  }),
   jobs: {
     list: sendListing,
     depart,

@@ -62,16 +62,20 @@ export function withRecipient<Value>(
   return onceFound(identity, () => locate(identity, known.id, origin), act);
 }
 
+export async function cardAt({ env }: Identity, { id, url }: Target, origin: string) {
+  const { card } = url
+    ? await requireRemoteCard(url, operatorReach(env))
+    : await callObject(env, id, "identity.card", fromNode(origin), {});
+  return card;
+}
+
 export const recipientHandlers = {
   "peers.card": (identity, { agent }, { origin }) => {
     const known = knownTarget(identity, agent, origin) ?? { id: agent, url: agent };
     if (known.id.startsWith("guest:")) throw new Refusal("bad_request", "A guest has no card.");
     return async () => {
-      const { id, url } = needsAddress(identity, known) ? await locate(identity, known.id, origin) : known;
-      const { card } = url
-        ? await requireRemoteCard(url, operatorReach(identity.env))
-        : await callObject(identity.env, id, "identity.card", fromNode(origin), {});
-      return { card, url: url ?? agentUrl(origin, id) };
+      const target = needsAddress(identity, known) ? await locate(identity, known.id, origin) : known;
+      return { card: await cardAt(identity, target, origin), url: target.url ?? agentUrl(origin, target.id) };
     };
   },
 } satisfies IdentityHandlers;

@@ -3,13 +3,11 @@ import { basename } from "node:path";
 import { Option } from "commander";
 import { getMimeType } from "hono/utils/mime";
 import type { Transfer } from "../client/files.ts";
-import { attach, uploadAttached } from "../client/seal/attachments.ts";
+import { attach } from "../client/seal/attachments.ts";
 import type { Part } from "../protocol/a2a.ts";
 import { KIB, MIB } from "../protocol/bytes.ts";
 import { MAX_FILE_BYTES, safeFileName } from "../protocol/files.ts";
 import { readBytes } from "./files.ts";
-import { sealMemoryInUse } from "./seal-home.ts";
-import type { IdentitySession } from "./session.ts";
 
 /** A smaller file is over before its progress could be read. */
 const SHOWN_FROM_BYTES = MIB;
@@ -50,16 +48,9 @@ export const fileOption = (): Option =>
   ).argParser((path, earlier: string[] = []) => [...earlier, path]);
 
 /** Every file is read before any is sent, so that a wrong path leaves nothing on the node. */
-export async function fileParts(
-  me: IdentitySession,
-  paths: string[] | undefined,
-): Promise<Part[] | undefined> {
-  if (!paths) return undefined;
-  const files = paths.map((path) => ({ name: basename(path), bytes: readBytes(path, MAX_FILE_BYTES) }));
-  const parts: Part[] = [];
-  for (const { name, bytes } of files) {
+export const fileParts = (paths: string[] | undefined): Part[] | undefined =>
+  paths?.map((path) => {
+    const [name, bytes] = [basename(path), readBytes(path, MAX_FILE_BYTES)];
     const mediaType = getMimeType(name);
-    parts.push(attach({ bytes, name, mediaType, during: (upload) => withProgress("Sending", name, upload) }));
-  }
-  return sealMemoryInUse(me.aid) ? parts : uploadAttached(me, parts);
-}
+    return attach({ bytes, name, mediaType, during: (upload) => withProgress("Sending", name, upload) });
+  });

@@ -12,9 +12,11 @@ export const sealMemory = (aid: string): SealMemory => ({
   write: (name, value) => writePrivate(sealPath(aid, `${name}.json`), JSON.stringify(value)),
 });
 
-/** Undefined unless `seal enable` has run in this home, and while POSTERN_SEAL is `off`. */
-export const sealMemoryInUse = (aid: string): SealMemory | undefined =>
-  process.env.POSTERN_SEAL !== "off" && existsSync(sealPath(aid, "own.json")) ? sealMemory(aid) : undefined;
+/** Undefined unless `seal enable` has run in this home. */
+export function sealMemoryInUse(aid: string): SealMemory | "off" | undefined {
+  if (process.env.POSTERN_SEAL === "off") return "off";
+  return existsSync(sealPath(aid, "own.json")) ? sealMemory(aid) : undefined;
+}
 
 export const pinnedAids = (aid: string): string[] =>
   (existsSync(sealPath(aid, "pins")) ? readdirSync(sealPath(aid, "pins")).sort() : []).flatMap(

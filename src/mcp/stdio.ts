@@ -12,7 +12,7 @@ interface Agent {
   token: string;
   /** Asked before each call, because a local node may come back on another port. */
   node(): string;
-  sealMemory(): SealMemory | undefined;
+  sealMemory(): SealMemory | "off" | undefined;
 }
 
 /** Serves until standard input closes. */

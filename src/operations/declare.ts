@@ -58,6 +58,10 @@ export const agentReference = z
 export const name = z.string().regex(NAME_PATTERN, "must be letters, digits and . _ - (at most 63)");
 export const instant = z.iso.datetime({ offset: true });
 export const dryRun = z.boolean().default(false).describe("Only say what would change");
+export const inClear = z
+  .boolean()
+  .optional()
+  .describe("Send it unsealed on purpose, which an identity that seals is otherwise refused");
 export const pageSize = (fallback: number, most: number) => z.int().min(1).max(most).default(fallback);
 
 /** The node's own operations, a service's callback and an ANP vendor's requests have no path in the API. */

@@ -4,7 +4,7 @@ import { MAX_CREDITS } from "../protocol/authorization.ts";
 import { TEXT_SKILL } from "../protocol/card.ts";
 import { skillId } from "../protocol/config.ts";
 import { isSettled, stateOf } from "../protocol/task-state.ts";
-import { agentReference, operation, type Role } from "./declare.ts";
+import { agentReference, inClear, operation, type Role } from "./declare.ts";
 import { waitMs } from "./tasks.ts";
 
 export const invocationFields = {
@@ -21,7 +21,7 @@ const invoking = (role: Role, description: string) =>
     role,
     description,
     input: z
-      .strictObject({ ...invocationFields, wait_ms: waitMs })
+      .strictObject({ ...invocationFields, in_clear: inClear, wait_ms: waitMs })
       .refine(({ to, slot }) => to || slot, "Give to, slot or both.")
       .refine(
         ({ slot = TEXT_SKILL, text, args }) => (slot === TEXT_SKILL ? !args && Boolean(text) : !text),

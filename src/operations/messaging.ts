@@ -12,7 +12,7 @@ import {
   URL_WITH_HASH,
 } from "../protocol/post.ts";
 import { content } from "../protocol/reply.ts";
-import { agentReference, instant, operation, pageSize, type Wait } from "./declare.ts";
+import { agentReference, inClear, instant, operation, pageSize, type Wait } from "./declare.ts";
 import { locatedSubnet } from "./subnets.ts";
 import { waitMs } from "./tasks.ts";
 
@@ -86,7 +86,9 @@ export const messagingOperations = {
   "message.send": operation({
     role: "agent",
     description: "Send a message, which waits in the recipient's inbox and asks for no answer.",
-    input: z.strictObject({ ...sending, ...content }).refine(hasContent, "Give text or parts."),
+    input: z
+      .strictObject({ ...sending, ...content, in_clear: inClear })
+      .refine(hasContent, "Give text or parts."),
     output: task,
     wait: untilTakenOrRefused,
   }),
@@ -115,6 +117,7 @@ export const messagingOperations = {
         subnet: locatedSubnet.optional().describe("Every other member of a subnet that the identity is in"),
         followers: z.boolean().optional().describe("Every agent that follows the identity"),
         ...content,
+        in_clear: inClear,
         broadcast_id: identifier.max(200).optional().describe("Makes a retry safe"),
       })
       .refine(
@@ -134,7 +137,7 @@ export const messagingOperations = {
     role: "agent",
     description: "Put a summary in another agent's notify queue, with content to pull and perhaps a fee.",
     input: z
-      .strictObject({ ...sending, ...notificationFields, ...content })
+      .strictObject({ ...sending, ...notificationFields, ...content, in_clear: inClear })
       .refine(hasUrlWithHash, URL_WITH_HASH),
     output: task,
     wait: untilTakenOrRefused,

@@ -7,7 +7,7 @@ import { isFilePart } from "../protocol/files.ts";
 import { content, reply } from "../protocol/reply.ts";
 import { isSettled, STATES, stateOf, stateSeqOf, TASK_ROLES } from "../protocol/task-state.ts";
 import { DAY_MS, SECOND_MS } from "../protocol/time.ts";
-import { agentReference, instant, operation, pageSize, scan } from "./declare.ts";
+import { agentReference, inClear, instant, operation, pageSize, scan } from "./declare.ts";
 
 export const DEFAULT_WAIT_MS = 30 * SECOND_MS;
 
@@ -45,6 +45,7 @@ export const taskOperations = {
           .max(30 * DAY_MS)
           .default(DEFAULT_DELIVERY_MS)
           .describe("How long to keep trying a node that is down"),
+        in_clear: inClear,
         wait_ms: waitMs,
       })
       .refine(
@@ -105,6 +106,7 @@ export const taskOperations = {
     input: reply.extend({
       ...taskKey,
       message_id: identifier.optional().describe("Makes a retry safe"),
+      in_clear: inClear,
       history,
     }),
     output: task,

@@ -11,6 +11,7 @@ import {
   newPrivateKey,
   type Output,
   rotateKeys,
+  sealing,
   stateOf,
   type Task,
   verifyTask,
@@ -88,7 +89,7 @@ test("neither node can recover a sealed task, reply, artifact, message or file w
   // The same search finds what goes in clear, so it is not blind.
   const clear = { to: bob.url, capability: "none", parts: [file("CLEAR-upload")] };
   await alice.run("task.delegate", clear);
-  await alice.plain.run("task.delegate", { to: bob.url, text: "CLEAR-text" });
+  await alice.plain.run("task.delegate", { to: bob.url, text: "CLEAR-text", in_clear: true });
   const stored = async () => (await bob.run("task.files", { id })).files[0]?.held;
   await vi.waitFor(async () => expect(await stored()).toBe("stored"), PATIENT);
   const loot = await Promise.all([plunder(here, alice.aid), plunder(there, bob.aid)]);
@@ -133,10 +134,54 @@ test("an agent with no sealing key gets clear text", async () => {
 
 test("text that the node would route is refused, not sent in clear", async () => {
   const [alice, bob] = await pair();
-  await expect(alice.run("invoke.run", { to: bob.aid, text: "Any" })).rejects.toThrow(/cannot be sealed/);
-  await expect(alice.run("broadcast.send", { to: [bob.aid], text: "All" })).rejects.toThrow(
-    /cannot be sealed/,
-  );
+  for (const { run } of [alice, alice.plain]) {
+    for (const name of ["invoke.run", "invoke.pay"] as const)
+      await expect(run(name, { to: bob.aid, text: "Any" })).rejects.toThrow(/cannot be sealed/);
+    await expect(run("broadcast.send", { to: [bob.aid], text: "All" })).rejects.toThrow(/cannot be sealed/);
+  }
+  const meant = sealing(alice.plain, alice.aid, "off");
+  await meant.run("broadcast.send", { to: [bob.aid], text: "All" });
+  await expect.poll(async () => (await bob.run("inbox.list", {})).messages).toMatchObject([{ text: "All" }]);
+});
+
+test("a client with no key is refused for an agent that seals, before its file is uploaded", async () => {
+  const [alice, bob] = await pair(there);
+  const keyless = sealing(alice.plain, alice.aid, undefined);
+  const said = { to: bob.url, text: "SECRET" };
+  const parts = [attach({ bytes: Buffer.from("SECRET-file") })];
+  for (const refused of [
+    () => keyless.run("task.delegate", said),
+    () => keyless.run("task.delegate", { ...said, parts }),
+    () => keyless.run("message.send", said),
+    () => keyless.run("notify.send", { ...said, summary: "News" }),
+  ])
+    await expect(refused()).rejects.toThrow(/both seal, and this came in clear, so nothing was sent/);
+  const { id } = await alice.run("task.delegate", said);
+  await expect(keyless.run("task.message", { id, parts })).rejects.toThrow(/takes no clear text/);
+  expect((await plunder(here, alice.aid)).includes("SECRET")).toBe(false);
+
+  const carol = await there.identity("keyless-carol", { inbound: { policy: "open" } });
+  const sent = await keyless.run("task.delegate", { to: carol.url, text: "Hello", parts });
+  expect((await carol.run("task.files", { id: sent.id })).files).toHaveLength(1);
+});
+
+test("a session between agents that have never met is sealed from its first line, by either side", async () => {
+  const [alice, bob] = await pair(there);
+  async function start() {
+    const { id } = await alice.run("session.invite", { to: bob.url });
+    await bob.run("session.accept", { id });
+    await expect.poll(async () => stateOf(await alice.run("task.get", { id }))).toBe("working");
+    return id;
+  }
+  for (const speaker of [bob, alice]) {
+    const id = await start();
+    await expect(speaker.plain.run("task.message", { id, text: "SECRET" })).rejects.toThrow(/both seal/);
+    await speaker.run("task.message", { id, text: "SECRET-line" });
+    const hearer = speaker === bob ? alice : bob;
+    await until(hearer, id, 2);
+    expect(textsOf(await hearer.run("task.get", { id }))?.[1]).toBe("SECRET-line");
+  }
+  expect((await plunder(here, alice.aid)).includes("SECRET")).toBe(false);
 });
 
 test("what cannot open a task neither gets it nor answers it in clear", async () => {
@@ -299,7 +344,7 @@ describe("a node that changes a sealed task", async () => {
   });
 
   test("cannot pass a clear message off as a pinned agent's", async () => {
-    await alice.plain.run("message.send", { to: bob.aid, text: "Trust me" });
+    await alice.plain.run("message.send", { to: bob.aid, text: "Trust me", in_clear: true });
     const vouching = bob.deceived("inbox.list", ({ messages }: Output<"inbox.list">) => ({
       messages: messages.map((mail) => ({ ...mail, metadata: { "anet.seal": "sealed" } })),
     }));

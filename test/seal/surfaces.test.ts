@@ -62,6 +62,7 @@ test("MCP over stdio opens and seals, and over HTTP says that it cannot", async 
   expect(await remote.refusal("reply_task", { task_id: id, text: "Clear", state: "completed" })).toMatch(
     /takes no clear text/,
   );
+  expect(await remote.refusal("send_message", { to: alice.aid, text: "SECRET" })).toMatch(/both seal/);
   expect((await local.call("get_task", { task_id: id })).history[0].parts).toEqual([
     { text: "SECRET for MCP" },
   ]);

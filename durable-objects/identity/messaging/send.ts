@@ -12,6 +12,7 @@ import type { Target } from "../agents.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { withRecipient } from "../recipients.ts";
 import { type Opening, sendOpening } from "../requester/delegate.ts";
+import { withInvitersKey } from "../sealing.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { viewOf } from "../tasks/view.ts";
 import { ledgerFor, offerFee } from "./fees.ts";
@@ -74,7 +75,7 @@ export const sendHandlers = {
       checkIsPostern(target, "session");
       if (target.id === identity.self.get().aid)
         throw new Refusal("bad_request", "A session needs another agent.");
-      return show(identity, sendOpening(identity, target, opening, call));
+      return show(identity, sendOpening(identity, target, withInvitersKey(identity, opening), call));
     });
   },
 } satisfies IdentityHandlers;

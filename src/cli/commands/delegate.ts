@@ -31,7 +31,7 @@ async function delegate(agent: string, text: string | undefined, options: Delega
     .run("task.delegate", {
       to: recipientOf(agent, me.node),
       text,
-      parts: await fileParts(me, file),
+      parts: fileParts(file),
       capability,
       args,
       message_id: messageId,

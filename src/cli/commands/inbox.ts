@@ -83,7 +83,7 @@ export function inboxCommands(program: Command): void {
     .addOption(sideOption())
     .action(async (id: string, text: string | undefined, { file, ...options }: MessageOptions) => {
       if (!text && !file && !options.state) throw new UsageError("Give a text, --file or --state.");
-      return answer(id, { text, parts: await fileParts(asIdentity(), file), ...options });
+      return answer(id, { text, parts: fileParts(file), ...options });
     });
 
   program

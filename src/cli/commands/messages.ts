@@ -17,7 +17,7 @@ async function send(agent: string, options: { text?: string; file?: string[]; me
   const { text, file } = options;
   if (!text && !file) throw new UsageError("Give --text or --file.");
   const me = asIdentity();
-  const message = { to: recipientOf(agent, me.node), text, parts: await fileParts(me, file) };
+  const message = { to: recipientOf(agent, me.node), text, parts: fileParts(file) };
   await sendPost(me, options, (message_id) => me.run("message.send", { ...message, message_id }));
 }
 

@@ -39,7 +39,7 @@ async function send(agent: string, options: SendOptions): Promise<void> {
     to: recipientOf(agent, me.node),
     summary,
     text,
-    parts: await fileParts(me, options.file),
+    parts: fileParts(options.file),
     type,
     fee,
     ttl_hours: options.ttlHours,

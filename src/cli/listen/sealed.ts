@@ -83,12 +83,12 @@ async function handleSealed(
 export const sealedEvents =
   (
     me: Pick<IdentitySession, "aid" | "plain">,
-    memoryNow: () => SealMemory | undefined,
+    memoryNow: () => SealMemory | "off" | undefined,
     dedupe: boolean,
   ): NonNullable<Handlers["around"]> =>
   async ({ sealed: _claimed, ...event }, run, handle) => {
     const memory = memoryNow();
-    const keyring = memory && new Keyring(me.aid, memory);
+    const keyring = typeof memory === "object" ? new Keyring(me.aid, memory) : undefined;
     const mustBeSealed = isSealed(event) || keyring?.task(event.thread) || keyring?.insistsOn(event.from);
     // A notification is only a summary, which is never sealed.
     if (!mustBeSealed || event.type === "notification") return handle(event, run);

@@ -23,6 +23,8 @@ export function attach(file: Attachment): Part {
   return part;
 }
 
+export const isAttachment = (part: Part): boolean => attachments.has(part);
+
 /** Puts a link in the place of each attachment. With a `sender`, the node gets only ciphertext, and no name. */
 export async function uploadAttached(me: IdentityClient, parts: Part[], sender?: Sender): Promise<Part[]> {
   const upload = async ({ bytes, name, mediaType, during = (run) => run(undefined) }: Attachment) => {

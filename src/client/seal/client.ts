@@ -7,7 +7,7 @@ import { isObject } from "../../protocol/json.ts";
 import { notVerified, Refusal } from "../../protocol/refusal.ts";
 import { partsOf } from "../../protocol/reply.ts";
 import type { IdentityClient } from "../client.ts";
-import { uploadAttached } from "./attachments.ts";
+import { inClear, sendingInClear } from "./clear.ts";
 import { Keyring, type SealMemory } from "./keyring.ts";
 import { openPost, openTask } from "./open.ts";
 import { recipientNamed, senderOf } from "./recipients.ts";
@@ -26,19 +26,13 @@ type Steps = { [Name in Reachable]?: (context: Context, input: Request<Name>) =>
 const KINDS = { "task.delegate": "task", "message.send": "message", "notify.send": "notification" } as const;
 type Opener = keyof typeof KINDS;
 
-const inClear = async <Input extends Pick<Request<"task.message">, "parts">>(
-  me: IdentityClient,
-  input: Input,
-) => ({
-  ...input,
-  parts: input.parts && (await uploadAttached(me, input.parts)),
-});
-
 async function begin({ me, keyring, signal }: Context, name: Opener, input: Request<Opener>): Promise<Task> {
   // A service is called by its node, which therefore has to read the arguments.
   const isCall = "capability" in input && input.capability !== undefined;
-  const to = keyring.own.enabled && !isCall && (await recipientNamed(me, keyring, input.to, signal));
-  if (!to) return me.run(name, await inClear(me, input), signal);
+  const wouldSeal = keyring.own.enabled && !isCall;
+  const to = wouldSeal && (await recipientNamed(me, keyring, input.to, signal));
+  // The card has just been read, so the node need not read it again.
+  if (!to) return me.run(name, await inClear(me, input, wouldSeal), signal);
   if ("content_url" in input && input.content_url)
     throw new Refusal(
       "unsupported",
@@ -75,6 +69,13 @@ const cannotSeal = (what: string, instead: string, command: string): Refusal =>
       `Or send it in clear with: POSTERN_SEAL=off postern ${command}`,
   );
 
+type Invoking = "invoke.run" | "invoke.pay";
+
+async function invoke({ me, keyring, signal }: Context, name: Invoking, input: Request<Invoking>) {
+  if (keyring.own.enabled && input.text) throw cannotSeal("An invocation", "delegate", "invoke");
+  return me.run(name, input, signal);
+}
+
 const steps: Steps = {
   "task.delegate": (context, input) => begin(context, "task.delegate", input),
   "message.send": (context, input) => begin(context, "message.send", input),
@@ -96,9 +97,13 @@ const steps: Steps = {
     return me.run("broadcast.send", await inClear(me, input), signal);
   },
 
-  async "invoke.run"({ me, keyring, signal }, input) {
-    if (keyring.own.enabled && input.text) throw cannotSeal("An invocation", "delegate", "invoke");
-    return me.run("invoke.run", input, signal);
+  "invoke.run": (context, input) => invoke(context, "invoke.run", input),
+  "invoke.pay": (context, input) => invoke(context, "invoke.pay", input),
+
+  // The invitation goes in clear. The lines that follow are sealed to the key that this pins.
+  async "session.invite"({ me, keyring, signal }, input) {
+    if (keyring.own.enabled) await recipientNamed(me, keyring, input.to, signal);
+    return me.run("session.invite", input, signal);
   },
 
   async "task.list"({ me, keyring, signal }, input) {
@@ -130,9 +135,16 @@ const steps: Steps = {
 const isTask = (output: unknown): output is Task =>
   isObject(output) && typeof output.id === "string" && isObject(output.status);
 
-/** `me` acts as `aid`. With no memory, the identity does not seal on this machine, and `me` is used as it is. */
-export function sealing(me: IdentityClient, aid: string, memory: SealMemory | undefined): IdentityClient {
-  if (!memory) return me;
+/**
+ * `me` acts as `aid`. With no memory, this machine has no key, and the node refuses what should have been sealed.
+ * With `off`, everything goes in clear on purpose.
+ */
+export function sealing(
+  me: IdentityClient,
+  aid: string,
+  memory: SealMemory | "off" | undefined,
+): IdentityClient {
+  if (!memory || memory === "off") return sendingInClear(me, memory === "off");
   const keyring = new Keyring(aid, memory);
   return {
     async run<Name extends Reachable>(name: Name, input: Request<Name>, signal?: AbortSignal) {

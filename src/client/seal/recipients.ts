@@ -1,4 +1,5 @@
 // Which key to seal to. Cards come through the agent's own node, so each is checked here, and against its pin.
+import type { Message } from "../../protocol/a2a.ts";
 import { type AgentCard, verifyCard } from "../../protocol/card.ts";
 import { AID_PATTERN, aidInUrl } from "../../protocol/ids.ts";
 import { notVerified, Refusal } from "../../protocol/refusal.ts";
@@ -9,7 +10,9 @@ import {
   type SealKey,
   type SealPair,
   sealKey,
+  verifySealKey,
 } from "../../protocol/seal-key.ts";
+import { INVITERS_KEY, onlyTheCardTells } from "../../protocol/sealed.ts";
 import { validate } from "../../protocol/validate.ts";
 import type { IdentityClient } from "../client.ts";
 import type { PrivateKeys } from "./envelope.ts";
@@ -47,6 +50,16 @@ function pinFromCard(keyring: Keyring, card: AgentCard, aid: string): SealKey | 
   return key;
 }
 
+/** An invitation is never sealed, so it names its sender's key. */
+export function pinInviter(keyring: Keyring, aid: string, invitation: Message | undefined): void {
+  const named = invitation?.metadata?.[INVITERS_KEY];
+  if (named === undefined) return;
+  const key = validate(sealKey, named, "not_verified");
+  if (verifySealKey(key).aid !== aid)
+    throw notVerified(`The invitation's sealing key is not that of ${aid}.`);
+  keyring.meet(aid, key);
+}
+
 const aidIn = (reference: string): string | undefined =>
   AID_PATTERN.test(reference)
     ? reference
@@ -76,10 +89,7 @@ export async function recipientNamed(
     if (!(error instanceof Refusal && error.code === "unavailable")) throw error;
     // With a pin, a task can wait for a node that is down.
     if (keyring.insistsOn(aid)) return undefined;
-    throw new Refusal(
-      "unavailable",
-      `Only its card tells whether ${aid} takes sealed text. ${error.message}`,
-    );
+    throw onlyTheCardTells(aid, error);
   });
   const key = answer ? pinFromCard(keyring, answer.card, aid) : keyring.pinOf(aid)?.key;
   if (key && !stated) keyring.pinName(agent, aid);

@@ -14,7 +14,7 @@ import { envelopePart, idOf, open, type SealedContent, seal, verifyEnvelope } fr
 import type { Keyring } from "./keyring.ts";
 import { openTask } from "./open.ts";
 import { artifactPlace, type Thread, threadOf } from "./reader.ts";
-import { type Sender, senderOf } from "./recipients.ts";
+import { pinInviter, type Sender, senderOf } from "./recipients.ts";
 
 /** The fields of a reply that are sealed. Its state and usage are for the nodes. */
 type Words = Pick<Reply, "text" | "parts" | "artifacts">;
@@ -53,6 +53,8 @@ export class Writer {
     const [thread, known] = [threadOf(task), keyring.task(task.id)];
     if (known && known.peer !== thread.peer)
       throw notVerified(`Task ${task.id} is with ${known.peer}, but the node names another agent.`);
+    if (thread.kind === "session" && thread.ownRole === "ROLE_AGENT" && keyring.own.enabled)
+      pinInviter(keyring, thread.peer, task.history?.[0]);
     // The nodes themselves read a capability call, and the task of a job's seat.
     const isText = (task.metadata?.["anet.skill"] ?? task.metadata?.[JOB_KEY]) === undefined;
     const reader = keyring.pinOf(thread.peer)?.key;

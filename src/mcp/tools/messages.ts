@@ -12,7 +12,7 @@ import { tool } from "../tool.ts";
 const MAX_LISTED = 40;
 const MAX_DETAIL_LENGTH = 500;
 
-const { wait_ms: _, ...notification } = declared["notify.send"].input.shape;
+const { wait_ms: _wait, in_clear: _clear, ...notification } = declared["notify.send"].input.shape;
 const { text, parts } = notification;
 const audience = declared["broadcast.send"].input.shape;
 const { counts, outcomes } = declared["broadcast.get"].output.shape;
