@@ -1,10 +1,10 @@
 // When the node gets a new origin: a later card, and word of it to the identity's peers.
 import { and, isNotNull, like, sql } from "drizzle-orm";
 import { backoffMs, type Settle } from "../runtime/outbox.ts";
+import { askAsPeer } from "./as-peer.ts";
 import { changeSettings } from "./configure.ts";
 import type { Identity, IdentityJobs } from "./context.ts";
 import { changeHosting } from "./hosting.ts";
-import { askAsPeer } from "./payments/ledgers.ts";
 import { cardOf } from "./profile.ts";
 import { requesterOrigin } from "./provider/push.ts";
 import { isStock } from "./requester/links.ts";

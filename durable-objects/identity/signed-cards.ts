@@ -5,8 +5,8 @@ import { extendsHistory } from "../../src/protocol/key-history.ts";
 import { signedAddress } from "../../src/protocol/listing.ts";
 import { notVerified, Refusal } from "../../src/protocol/refusal.ts";
 import { type Target, targetAt } from "./agents.ts";
+import { askAsPeer } from "./as-peer.ts";
 import type { Identity } from "./context.ts";
-import { askAsPeer } from "./payments/ledgers.ts";
 import { withRecipient } from "./recipients.ts";
 
 export interface SignedCard {

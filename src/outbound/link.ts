@@ -55,7 +55,7 @@ export async function exchange(
   }
   const { status, body } = fetched.value;
   if (status >= 300 && status < 400) throw new Refusal("bad_answer", `${host} answered with a redirect.`);
-  if (status < 500 && status !== 429) return fetched.value;
+  if (status < 500 && status !== 408 && status !== 429) return fetched.value;
   // A proxy's 503 proves that the request was not taken. A node's own does only if it says so.
   const text = toText(body);
   const turnedAway =

@@ -1,4 +1,5 @@
-import { normalize, sendResponse, task } from "../protocol/a2a.ts";
+import { normalize, type StreamEvent, sendResponse, task } from "../protocol/a2a.ts";
+import { KIB } from "../protocol/bytes.ts";
 import { ORIGIN_HEADER } from "../protocol/ids.ts";
 import { isObject, type JsonObject, MAX_DEPTH, parseJson } from "../protocol/json.ts";
 import { refusalOfRpcError } from "../protocol/json-rpc.ts";
@@ -7,6 +8,7 @@ import { type SigningIdentity, signRequest } from "../protocol/signed-request.ts
 import type { Reach } from "../protocol/url-guard.ts";
 import { validate } from "../protocol/validate.ts";
 import { exchange, type Link, refusalOfStatus } from "./link.ts";
+import { PUSH_TIMEOUT_MS } from "./push.ts";
 
 /** An answer nests the same content a little deeper than a request does. */
 export const MAX_ANSWER_DEPTH = MAX_DEPTH + 8;
@@ -21,12 +23,6 @@ export function readAnswer(body: Uint8Array): JsonObject | undefined {
 }
 
 /**
- * If a proxy sends a request twice, one copy acts and the other is `unauthorized` for its spent nonce.
- * So that answer is believed only once fresh signatures get it too. Every method here is safe to repeat.
- */
-const SIGNINGS = 3;
-
-/**
  * A Postern identity on another node: plain A2A, signed. `pushUrl` is absent if it cannot reach this node.
  * `onMoved` runs when an answer says that the other node goes by another origin now.
  */
@@ -37,7 +33,7 @@ export function nodeLink(
   pushUrl: string | undefined,
   onMoved: () => Promise<void>,
 ): Link {
-  async function ask(method: string, params: JsonObject): Promise<unknown> {
+  async function rpc(method: string, params: JsonObject): Promise<unknown> {
     const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
     const headers = {
       "Content-Type": "application/json",
@@ -53,12 +49,6 @@ export function nodeLink(
     if (!answer) throw new Refusal("bad_answer", "The other node's answer is not JSON-RPC.");
     return normalize(answer.result);
   }
-  const rpc = (method: string, params: JsonObject, tries = SIGNINGS): Promise<unknown> =>
-    ask(method, params).catch((error) => {
-      if (tries > 1 && error instanceof Refusal && error.code === "unauthorized")
-        return rpc(method, params, tries - 1);
-      throw error;
-    });
   return {
     send: async (message, waitForResult) =>
       validate(
@@ -74,6 +64,15 @@ export function nodeLink(
           rpc("CreateTaskPushNotificationConfig", { taskId, id: PEER_PUSH_ID, url: pushUrl, afterSeq })
       : undefined,
   };
+}
+
+/** Tells a requester's node that a task has changed. It reads the task itself. */
+export async function sendNotice(url: string, who: SigningIdentity, event: StreamEvent, reach: Reach) {
+  const body = JSON.stringify(event);
+  const proof = signRequest(who, { method: "POST", url, body });
+  const headers = { "Content-Type": "application/a2a+json", ...proof };
+  const { status } = await exchange({ url, headers, body, reach, timeoutMs: PUSH_TIMEOUT_MS }, 64 * KIB);
+  if (status >= 400) throw refusalOfStatus(status, url);
 }
 
 export const PEER_PUSH_ID = "requester";

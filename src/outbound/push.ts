@@ -5,7 +5,7 @@ import { SECOND_MS } from "../protocol/time.ts";
 import type { Reach } from "../protocol/url-guard.ts";
 import { guardedFetch } from "./guarded-fetch.ts";
 
-const TIMEOUT_MS = 15 * SECOND_MS;
+export const PUSH_TIMEOUT_MS = 15 * SECOND_MS;
 
 /** `refused` means that trying again would not help. */
 export type Posted = "taken" | "refused" | "failed";
@@ -18,7 +18,7 @@ export async function post(
   reach: Reach,
 ): Promise<Posted> {
   const fetched = await guardedFetch(
-    { url, headers, body, timeoutMs: TIMEOUT_MS, reach },
+    { url, headers, body, timeoutMs: PUSH_TIMEOUT_MS, reach },
     async ({ status }) => status,
   );
   if ("failure" in fetched || fetched.value >= 500 || fetched.value === 408 || fetched.value === 429)

@@ -80,14 +80,39 @@ test("a hundred turns with a webhook arrive in order, and the receipt covers the
   await expectNoJobs(there, chatty.aid);
 });
 
-test("a call that a proxy sends twice runs once, and its requester gets the result", async () => {
-  const doubled = relay.next("SendMessage", async ({ forward, response }) => {
+describe("behind a proxy that sends a request twice, and answers with the spent nonce's refusal", () => {
+  const double: Meddle = async ({ forward, response }) => {
     await forward();
     response.end(await forward());
+  };
+  const meddleWithSends = (...turns: Meddle[]) => {
+    relay.meddle = (passing) => ((passing.method === "SendMessage" && turns.shift()) || pass)(passing);
+  };
+
+  test("a call runs once, and its requester gets the result", async () => {
+    meddleWithSends(double);
+    const sent = await call({ wait_ms: 30_000 });
+    expect([stateOf(sent), runsOf(sent)]).toEqual(["completed", 1]);
   });
-  const sent = await call({ wait_ms: 30_000 });
-  await doubled;
-  expect([stateOf(sent), runsOf(sent)]).toEqual(["completed", 1]);
+
+  test.each([
+    ["each new signature is doubled too", [double, double, double]],
+    ["the node is then out of reach", [double, ...Array(20).fill(turnAway)]],
+  ])("a call that ran is not said to be safe to send again when %s", async (_, turns) => {
+    meddleWithSends(...turns);
+    const sent = await call({ wait_ms: 30_000, deliver_within_ms: 1000 });
+    expect([sent.metadata?.["anet.effect_status"], runsOf(sent)]).toEqual(["UNVERIFIED", 1]);
+  });
+
+  test("a follow-up that arrived is reported as delivered", async () => {
+    const { id } = await send("Start.");
+    await providerHas(id).toEqual(["Start."]);
+    meddleWithSends(double, double, double);
+    await requester.run("task.message", { id, text: "More." });
+    await expect.poll(async () => (await factsOf(id))?.["anet.delivery"], PATIENT).not.toBe("queued");
+    expect(await factsOf(id)).toMatchObject({ "anet.delivery": "delivered" });
+    await finish(id);
+  });
 });
 
 test("a question that overtakes the acknowledgement of the last answer is still asked", async () => {

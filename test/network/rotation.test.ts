@@ -148,6 +148,20 @@ test("a conversation goes on while both sides rotate, even if the news overtakes
   ]);
 });
 
+test("a request for a card is signed again if the news of a rotation overtakes it", async () => {
+  const [provider, requester] = await Promise.all([newProvider(), here.identity("requester")]);
+  await Promise.all([allow(provider, requester), allow(requester, provider)]);
+  relay.meddle = async (passing) => {
+    if (!passing.path.endsWith("a2a.card")) return pass(passing);
+    relay.meddle = pass;
+    await rotateKeys(requester, requester.ownerKey);
+    await untilPinned(provider, requester);
+    await pass(passing);
+  };
+  const wallet = await requester.run("wallet.info", { agent: relay.to(provider) });
+  expect([wallet.aid, relay.meddle]).toEqual([provider.aid, pass]);
+});
+
 test("the ledgers that hold its credits are told, and refuse the old key", async () => {
   const holder = await here.identity("holder");
   const thief = signedAs({ role: "peer", ...oldKeyOf(holder) });

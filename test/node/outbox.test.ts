@@ -77,6 +77,13 @@ test("a job whose commit fails never runs, and leaves its lane free", async () =
   expect(attemptsIn("undone")).toEqual(["kept 1"]);
 });
 
+test("a job that is replaced within its own batch of commits never runs", async () => {
+  await commit("batch", { add: ["outdated"], replaceWith: "current" });
+  await expect.poll(() => attemptsIn("batch"), PATIENTLY).toEqual(["current 1"]);
+  await answer("current 1");
+  await reaches("batch", { pending: 0 });
+});
+
 test("a failed commit neither brings a deadline forward nor puts due work off", async () => {
   const [now, later] = [
     { name: "now", inMs: 0 },

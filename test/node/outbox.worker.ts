@@ -15,6 +15,8 @@ interface Orders {
   lane: string;
   add?: string[];
   schedule?: { name: string; inMs: number };
+  /** Scheduled by a second commit of the same batch. */
+  replaceWith?: string;
   write?: string;
   fail?: boolean;
 }
@@ -40,7 +42,7 @@ export class Probe extends DurableObject<Env> {
   });
 
   override async fetch(request: Request) {
-    const { lane, add = [], schedule, write, fail } = await request.json<Orders>();
+    const { lane, add = [], schedule, replaceWith, write, fail } = await request.json<Orders>();
     const [store, outbox] = [this.#store, await this.#outbox];
     const committed = store.commit(() => {
       for (const name of add) outbox.add(lane, "post", name);
@@ -51,7 +53,9 @@ export class Probe extends DurableObject<Env> {
       }
       if (fail) throw new Error("The commit failed.");
     });
-    await Promise.allSettled([committed]);
+    const replaced =
+      replaceWith && store.commit(() => outbox.schedule(lane, "post", replaceWith, store.now()));
+    await Promise.allSettled([committed, replaced]);
     const state = {
       pending: outbox.pending(lane),
       running: outbox.isRunning(lane),

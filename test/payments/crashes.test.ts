@@ -166,6 +166,36 @@ test("under any mix of kills, lost answers and a racing cancel, credits are cons
   await expectBalancedBooks(node);
 });
 
+test("a quote is still paid by itself when the provider fails to show its card at first", async () => {
+  const { provider, requester } = await parties(node);
+  await plan(node, provider.aid, [{ kind: "fail a2a.card", step: 1 }]);
+  const call = { to: provider.url, capability: `costs.${PRICE}`, args: { status: 200 } };
+  expect(stateOf(await requester.run("task.delegate", call))).toBe("completed");
+  expect(await plan(node, provider.aid)).toBe(1);
+});
+
+test("a notice that its requester on the same node fails to take is sent again", async () => {
+  const { provider, requester } = await parties(node);
+  await provider.run("peers.set", { aid: requester.aid, list: "allow" });
+  await plan(node, requester.aid, [{ kind: "fail a2a.changed", step: 1 }]);
+  const { id } = await requester.run("task.delegate", { to: provider.url, text: "Start." });
+  await provider.run("task.message", { id, state: "completed" });
+  expect(stateOf(await requester.run("task.wait", { id }))).toBe("completed");
+  expect(await plan(node, requester.aid)).toBe(1);
+});
+
+test("a transfer keeps its reference when the seller's answer leaves open whether it took it", async () => {
+  const { provider, requester } = await parties(node);
+  await provider.run("wallet.set", { methods: ["bank"] });
+  const terms = { to: provider.url, amount: "1", currency: "EUR", method: "bank" };
+  const { id } = await requester.run("transfer.create", terms);
+  await plan(node, provider.aid, [{ kind: "fail transfer.notice", step: 1 }]);
+  const confirm = (reference: string) => requester.run("transfer.confirm", { id, reference });
+  await expect(confirm("first")).rejects.toMatchObject({ code: "internal" });
+  await expect(confirm("second")).rejects.toMatchObject({ code: "conflict" });
+  expect(await confirm("first")).toMatchObject({ status: "confirmed" });
+});
+
 test("a quote that nobody pays ends after a day, on both sides", async () => {
   const { provider, requester } = await parties(node);
   await requester.run("payments.set", { auto_max: 0 });

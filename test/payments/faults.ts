@@ -5,7 +5,8 @@ export const FAULT_KINDS = [
 ] as const;
 
 export interface Fault {
-  kind: (typeof FAULT_KINDS)[number];
+  /** The second form answers that operation with `internal`. */
+  kind: (typeof FAULT_KINDS)[number] | `fail ${string}`;
   /** Which of the object's next writes, or of its answers to other objects and nodes, from 1. */
   step: number;
 }

@@ -2,6 +2,7 @@
 import { IdentityObject as Identity } from "../../durable-objects/identity/object.ts";
 import { LedgerObject as Ledger } from "../../durable-objects/ledger/object.ts";
 import type { Env } from "../../durable-objects/runtime/env.ts";
+import { internalFault } from "../../src/protocol/refusal.ts";
 import { MINUTE_MS } from "../../src/protocol/time.ts";
 import worker from "../../src/worker.ts";
 import type { Fault, Look } from "./faults.ts";
@@ -42,7 +43,8 @@ export class IdentityObject extends Identity {
     super(mortal(state), env);
   }
 
-  override run(...request: Parameters<Identity["run"]>) {
+  override async run(...request: Parameters<Identity["run"]>) {
+    if (strikes(this.ctx, `fail ${request[0]}`)) return { refusal: internalFault().toJSON() };
     return losing(this.ctx, request[0], super.run(...request));
   }
 

@@ -4,8 +4,9 @@ import { readCall } from "../../../src/protocol/capability-call.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { Call } from "../../runtime/caller.ts";
 import type { Later } from "../../runtime/host.ts";
+import { askAsPeer } from "../as-peer.ts";
 import type { Identity } from "../context.ts";
-import { askAsPeer, nodeAt } from "../payments/ledgers.ts";
+import { nodeAt } from "../payments/ledgers.ts";
 
 function dependsOnSubnets({ settings, peers, tasks }: Identity, message: Message, { caller }: Call): boolean {
   const { subnets, policy } = settings.get().inbound;

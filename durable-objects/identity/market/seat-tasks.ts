@@ -5,8 +5,8 @@ import { JOB_KEY, MAX_RESULT_LENGTH, SEAT_KEY } from "../../../src/protocol/job.
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import { backoffMs, type Settle } from "../../runtime/outbox.ts";
+import { askAsPeer } from "../as-peer.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
-import { askAsPeer } from "../payments/ledgers.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance, type Change } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";

@@ -6,10 +6,11 @@ import { callObject, THE_NODE } from "../../runtime/call-object.ts";
 import { type Call, fromNode } from "../../runtime/caller.ts";
 import type { Later } from "../../runtime/host.ts";
 import { listSubnets } from "../../runtime/subnet-list.ts";
+import { askAsPeer } from "../as-peer.ts";
 import { applyConfig } from "../configure.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { asPeer } from "../keys.ts";
-import { askAsPeer, nodeAt } from "../payments/ledgers.ts";
+import { nodeAt } from "../payments/ledgers.ts";
 import { checkMayFill } from "./door.ts";
 import { engage, forgetIfRefused } from "./engagements.ts";
 

@@ -8,8 +8,9 @@ import { extendsHistory, verifyKeyHistory } from "../../../src/protocol/key-hist
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { readDirectory } from "../../runtime/directory.ts";
 import { knownTarget, type Target } from "../agents.ts";
+import { askAsPeer } from "../as-peer.ts";
 import type { Identity } from "../context.ts";
-import { askAsPeer, nodeAt } from "../payments/ledgers.ts";
+import { nodeAt } from "../payments/ledgers.ts";
 import { followersOf } from "../social/follows.ts";
 
 type Audience = Pick<Input<"broadcast.send">, "to" | "tag" | "subnet" | "followers">;

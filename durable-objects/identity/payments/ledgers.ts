@@ -1,13 +1,9 @@
 // The ledgers on which the identity has an account: its own node's, and those of nodes that it buys from.
-import type { Input, OperationName, Output, Request } from "../../../src/operations/index.ts";
-import { callNode } from "../../../src/outbound/node-api.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { urlProblem } from "../../../src/protocol/url-guard.ts";
-import { callObject, THE_NODE } from "../../runtime/call-object.ts";
 import { operatorReach } from "../../runtime/env.ts";
 import { knownTarget } from "../agents.ts";
 import type { Identity } from "../context.ts";
-import { asPeer } from "../keys.ts";
 import { ledgers } from "./schema.ts";
 
 export function rememberLedger({ store }: Identity, url: string): void {
@@ -25,16 +21,4 @@ export function nodeAt(identity: Identity, at: string | undefined, origin: strin
   const problem = urlProblem(address, operatorReach(identity.env));
   if (problem) throw new Refusal("bad_request", `The node's URL ${problem}.`);
   return new URL(address).origin;
-}
-
-/** Runs an operation as a peer: on the node at `origin`, or on this one. `aid` names an identity there. */
-export function askAsPeer<Name extends OperationName>(
-  { self, env }: Identity,
-  { origin, aid, ownOrigin = "" }: { origin?: string; aid?: string; ownOrigin?: string },
-  name: Name,
-  input: Input<Name> & Request<Name>,
-): Promise<Output<Name>> {
-  return origin
-    ? callNode({ origin, aid, reach: operatorReach(env) }, { role: "peer", ...self.get() }, name, input)
-    : callObject(env, aid ?? THE_NODE, name, asPeer(self.get(), ownOrigin), input);
 }

@@ -1,9 +1,9 @@
 import { ledgerOnCard } from "../../../src/protocol/card.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
+import { askAsPeer, isInconclusive } from "../as-peer.ts";
 import type { Identity } from "../context.ts";
 import { placeOf, signedCardOf } from "../signed-cards.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
-import { askAsPeer } from "./ledgers.ts";
 
 /**
  * What the provider's signed card asks for the task's skill on that ledger; undefined if it gives no
@@ -17,7 +17,9 @@ export async function listPriceOf(identity: Identity, task: StoredTask, ledger: 
       ledgerOnCard(card) === ledger ? signedCardOf(identity, task.peer, card, ownOrigin) : undefined;
     return signed?.signer.skills.find(({ id }) => id === task.skill)?.price;
   } catch (error) {
-    if (error instanceof Refusal && error.code !== "unavailable") return undefined;
+    if (isInconclusive(error))
+      throw new Refusal("unavailable", `The card of ${task.peer} could not be read; nothing was paid.`);
+    if (error instanceof Refusal) return undefined;
     throw error;
   }
 }

@@ -4,9 +4,10 @@ import { AID_PATTERN } from "../../../src/protocol/ids.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { isoTime } from "../../../src/protocol/time.ts";
 import { withTarget } from "../agents.ts";
+import { askAsPeer } from "../as-peer.ts";
 import { applyConfig } from "../configure.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
-import { askAsPeer, nodeAt, rememberLedger } from "./ledgers.ts";
+import { nodeAt, rememberLedger } from "./ledgers.ts";
 import { payees } from "./schema.ts";
 import { isPayee, spendingOf } from "./spending.ts";
 

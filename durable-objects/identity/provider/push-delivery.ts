@@ -1,9 +1,10 @@
-import { type Posted, post, pushEvent } from "../../../src/outbound/push.ts";
-import { signRequest } from "../../../src/protocol/signed-request.ts";
+import { sendNotice } from "../../../src/outbound/node-link.ts";
+import { type Posted, pushEvent } from "../../../src/outbound/push.ts";
 import { statusOf } from "../../../src/protocol/task-content.ts";
 import { callObject } from "../../runtime/call-object.ts";
 import { callerReach } from "../../runtime/env.ts";
 import { backoffMs, type Settle } from "../../runtime/outbox.ts";
+import { isInconclusive, signingAfresh } from "../as-peer.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
 import { asPeer } from "../keys.ts";
 import { pushes } from "../schema.ts";
@@ -15,26 +16,16 @@ import { keyed, type Receiver, receiverOf } from "./push.ts";
 const MAX_ATTEMPTS = 16;
 const ENTRIES_PER_RUN = 10;
 
-async function notifyPeer(identity: Identity, task: StoredTask, { config, peer }: Receiver): Promise<Posted> {
-  const self = identity.self.get();
-  if (peer === "local") {
-    const told = callObject(identity.env, task.peer, "a2a.changed", asPeer(self, task.notes.origin), {
-      taskId: task.id,
-    });
-    return told.then(
-      () => "taken",
-      (error) => (error.code === "unavailable" ? "failed" : "refused"),
-    );
-  }
-  const body = JSON.stringify({
-    statusUpdate: { ...idsOf(task), status: statusOf(task.state, task.statusAt, undefined) },
-  });
-  const proof = signRequest({ role: "peer", ...self }, { method: "POST", url: config.url, body });
-  return post(
-    config.url,
-    { "Content-Type": "application/a2a+json", ...proof },
-    body,
-    callerReach(identity.env),
+function notifyPeer(identity: Identity, task: StoredTask, { config, peer }: Receiver): Promise<Posted> {
+  const { env } = identity;
+  const statusUpdate = { ...idsOf(task), status: statusOf(task.state, task.statusAt, undefined) };
+  return signingAfresh<unknown>(identity, (self) =>
+    peer === "local"
+      ? callObject(env, task.peer, "a2a.changed", asPeer(self, task.notes.origin), { taskId: task.id })
+      : sendNotice(config.url, { role: "peer", ...self }, { statusUpdate }, callerReach(env)),
+  ).then(
+    () => "taken",
+    (error) => (isInconclusive(error) ? "failed" : "refused"),
   );
 }
 
@@ -43,15 +34,10 @@ async function tell(identity: Identity, task: StoredTask, receiver: Receiver, se
   const { config, version } = receiver;
   const reach = callerReach(identity.env);
   if (receiver.peer || version === "0.3") {
-    const signedWith = identity.self.get().signer.publicKey;
     const posted = await (receiver.peer
       ? notifyPeer(identity, task, receiver)
       : pushEvent(config, version, { task: viewOf(identity, task) }, reach));
-    // The news of a rotation can overtake a notice that the old key signed.
-    const overtaken = posted === "refused" && signedWith !== identity.self.get().signer.publicKey;
-    return posted === "failed" || overtaken
-      ? { failed: true, sentSeq }
-      : { failed: false, sentSeq: task.stateSeq };
+    return posted === "failed" ? { failed: true, sentSeq } : { failed: false, sentSeq: task.stateSeq };
   }
   const through = Math.min(sentSeq + ENTRIES_PER_RUN, task.stateSeq);
   for (const entry of identity.content.entriesAfter(task, sentSeq, through)) {

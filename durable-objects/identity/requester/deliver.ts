@@ -73,13 +73,19 @@ function settleSilence(
   else endUndelivered(identity, task, "undeliverable", silence.message);
 }
 
+/** Over HTTPS, a signed request is also `unauthorized` when a copy of it has just acted. */
+const provesNothing = (task: StoredTask, { code }: Refusal): boolean =>
+  code === "bad_answer" ||
+  code === "bad_json" ||
+  (code === "unauthorized" && Boolean(task.notes.url) && !isStock(task));
+
 function settleRefusal(identity: Identity, task: StoredTask, refusal: Refusal, unanswered: boolean): void {
   if (task.notes.remote && refusal.code !== "bad_answer") {
     // Only this message was refused. The provider's copy says what became of the task.
     const facts = { "anet.delivery": "undeliverable", "anet.delivery_error": refusal.message };
     const remote = { ...task.notes.remote, seq: 0, state: task.state };
     planSync(identity, advance(identity, task, { facts, notes: { remote, unsent: 0 } }), 0);
-  } else if (unanswered || refusal.code === "bad_answer" || refusal.code === "bad_json") {
+  } else if (unanswered || provesNothing(task, refusal)) {
     giveUp(identity, task, refusal.code, refusal.message);
   } else {
     endUndelivered(identity, task, refusal.code, refusal.message);

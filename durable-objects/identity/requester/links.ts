@@ -8,9 +8,10 @@ import { isLoopback } from "../../../src/protocol/url-guard.ts";
 import { callObject } from "../../runtime/call-object.ts";
 import type { Envelope } from "../../runtime/caller.ts";
 import { operatorReach } from "../../runtime/env.ts";
+import { isInconclusive, signingAfresh } from "../as-peer.ts";
 import type { Identity } from "../context.ts";
 import { presentOrigin } from "../hosting.ts";
-import { asPeer } from "../keys.ts";
+import { asPeer, type Self } from "../keys.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { planLookFor } from "./follow-move.ts";
 
@@ -18,8 +19,7 @@ import { planLookFor } from "./follow-move.ts";
 export const isStock = (task: StoredTask): boolean => !AID_PATTERN.test(task.peer);
 
 /** The same operations as over HTTPS, by RPC: a Worker cannot fetch itself. */
-function localLink(identity: Identity, task: StoredTask, origin: string): Link {
-  const self = identity.self.get();
+function localLink(identity: Identity, task: StoredTask, self: Self, origin: string): Link {
   const { ownCall } = task.notes;
   const asOwner = { kind: "owner", aid: self.aid, key: self.history.current.owner_key } as const;
   const envelope: Envelope = ownCall ? { credential: asOwner, origin, relayed: true } : asPeer(self, origin);
@@ -46,11 +46,10 @@ function localLink(identity: Identity, task: StoredTask, origin: string): Link {
   };
 }
 
-function linkOf(identity: Identity, task: StoredTask): Link {
+function linkOf(identity: Identity, task: StoredTask, self: Self): Link {
   const { url } = task.notes;
   const origin = presentOrigin(identity, task.notes.origin);
-  if (!url) return localLink(identity, task, origin);
-  const self = identity.self.get();
+  if (!url) return localLink(identity, task, self, origin);
   const reach = operatorReach(identity.env);
   if (isStock(task)) {
     const { token } = identity.peers.get(task.peer);
@@ -72,20 +71,21 @@ export async function overLink<Value>(
   task: StoredTask,
   use: (link: Link) => Promise<Value>,
 ): Promise<Value | NoAnswer | Refusal> {
-  const { history } = identity.self.get();
+  let asked = 0;
+  const ask = (self: Self) => {
+    asked += 1;
+    return use(linkOf(identity, task, self));
+  };
   try {
-    return await use(linkOf(identity, task));
+    return await (isStock(task) ? ask(identity.self.get()) : signingAfresh(identity, ask));
   } catch (error) {
-    // The news of a rotation can overtake a request that the old key signed.
-    if (
-      error instanceof Refusal &&
-      error.code === "unauthorized" &&
-      history.encoded !== identity.self.get().history.encoded
-    )
-      return overLink(identity, task, use);
-    if (error instanceof NoAnswer) return error;
-    if (!(error instanceof Refusal)) throw error;
-    return error.code === "unavailable" || error.code === "internal"
+    if (!(error instanceof NoAnswer || error instanceof Refusal)) throw error;
+    // A provider that has taken these credentials before is worth trying until it does again.
+    if (error instanceof Refusal && error.code === "unauthorized")
+      return task.notes.remote && !isStock(task) ? new NoAnswer(error.message, true) : error;
+    // A twin of the first request may have acted, whatever became of the last.
+    if (asked > 1) return new NoAnswer(error.message, true);
+    return error instanceof Refusal && isInconclusive(error)
       ? new NoAnswer(error.message, error.retry?.effect_status !== "UNAVAILABLE")
       : error;
   }

@@ -2,9 +2,9 @@
 import { count, eq } from "drizzle-orm";
 import { AMOUNT_DECIMALS, type Transfer } from "../../../src/operations/wallet.ts";
 import { costOf, tariffOf } from "../../../src/protocol/wallet.ts";
+import { askAsPeer } from "../as-peer.ts";
 import { applyConfig } from "../configure.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
-import { askAsPeer } from "../payments/ledgers.ts";
 import { cardOfAgent } from "../signed-cards.ts";
 import { transfers } from "./schema.ts";
 import { showTransfer } from "./transfer-book.ts";
