@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-import module from "node:module";
-import { cache, ensureNode, load } from "./launcher.js";
+import { ensureNode, load } from "./launcher.js";
 
 await ensureNode();
-module.enableCompileCache(`${cache}/compiled`);
-const { main } = await load("cli", "src/cli/main.ts");
-await main(process.argv.slice(2));
+const args = process.argv.slice(2);
+const command = args.find((arg, at) => !arg.startsWith("-") && !["--id", "--node"].includes(args[at - 1]));
+const { main } = await load("cli", "src/cli/main.ts", args.includes("--help") ? "help" : command);
+await main(args);

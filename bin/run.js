@@ -1,5 +1,6 @@
 // Runs a development command under a recent Node, with the dependencies installed.
-import { become, ensureDependencies, ensureNode } from "./launcher.js";
+import { become, ensureNode } from "./launcher.js";
+import { ensureDependencies } from "./setup.js";
 
 await ensureNode();
 await ensureDependencies({ dev: true });

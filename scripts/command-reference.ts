@@ -1,6 +1,5 @@
 // The command reference in docs/cli.md, written from the program itself.
 import type { Command } from "commander";
-import { areasOf } from "../src/cli/help.ts";
 
 const pathOf = (command: Command): string =>
   command.parent ? `${pathOf(command.parent)} ${command.name()}` : command.name();
@@ -27,6 +26,6 @@ function describe(command: Command): string[] {
 }
 
 export const commandReference = (program: Command): string =>
-  [...areasOf(program)]
+  [...Map.groupBy(program.commands, (command) => command.helpGroup())]
     .flatMap(([area, commands]) => [`## ${area}`, ...commands.flatMap(describe)])
     .join("\n\n");

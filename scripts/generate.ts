@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { createProgram } from "../src/cli/program.ts";
+import { wholeProgram } from "../src/cli/program.ts";
 import { PACKAGE_ROOT } from "../src/local/package.ts";
 import { SKILL } from "../src/mcp/guide.ts";
 import { config } from "../src/protocol/config.ts";
@@ -24,8 +24,10 @@ function configSchema(): string {
   return `${JSON.stringify(z.toJSONSchema(file, { io: "input" }), null, 2)}\n`;
 }
 
+const program = await wholeProgram();
+
 export const GENERATED = {
-  ...page("docs/cli.md", () => commandReference(createProgram())),
+  ...page("docs/cli.md", () => commandReference(program)),
   ...page("docs/config.md", configReference),
   "config.schema.json": configSchema,
   "skills/postern/SKILL.md": () => SKILL,

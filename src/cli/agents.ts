@@ -1,5 +1,4 @@
 // An agent is named by its AID, its URL, its name in this home, or the name that it has as a peer.
-import { fetchCard } from "../client/agent.ts";
 import { AID_PATTERN, agentUrl, aidInUrl } from "../protocol/ids.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { homeIdentities, identityNamed, identityWithAid } from "./home.ts";
@@ -35,7 +34,9 @@ async function locate(agent: string): Promise<Located> {
 
 export async function aidOf(agent: string): Promise<string> {
   const located = await locate(agent);
-  const aid = located.aid !== undefined ? located.aid : (await fetchCard(located.url)).identity?.aid;
+  if (located.aid !== undefined) return located.aid;
+  const { fetchCard } = await import("../client/agent.ts");
+  const aid = (await fetchCard(located.url)).identity?.aid;
   if (aid) return aid;
   throw new Refusal(
     "unknown_agent",

@@ -1,8 +1,10 @@
 import { CommanderError } from "commander";
+import { useTransport } from "../client/transport.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { UsageError } from "./arguments.ts";
+import { sendOverHttp } from "./http-transport.ts";
 import { hint } from "./output.ts";
-import { createProgram } from "./program.ts";
+import { runCommand } from "./program.ts";
 
 /** Says what went wrong, and gives the exit status. A fault in Postern itself keeps its stack. */
 export function report(error: unknown): number {
@@ -18,8 +20,9 @@ export async function main(args: string[]): Promise<void> {
   process.stdout.on("error", (error: NodeJS.ErrnoException) =>
     process.exit(error.code === "EPIPE" ? undefined : report(error)),
   );
+  useTransport(sendOverHttp);
   try {
-    await createProgram().parseAsync(args.length > 0 ? args : ["--help"], { from: "user" });
+    await runCommand(args);
   } catch (error) {
     process.exitCode = report(error);
   }

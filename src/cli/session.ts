@@ -8,7 +8,6 @@ import {
   nodeClient,
 } from "../client/client.ts";
 import { asAdmin, asOperator, bearer, type Credentials } from "../client/credentials.ts";
-import { sealing } from "../client/seal/client.ts";
 import type { OperationName } from "../operations/index.ts";
 import { createSigner } from "../protocol/crypto.ts";
 import { AID_PATTERN, aidOfToken } from "../protocol/ids.ts";
@@ -144,7 +143,11 @@ export function asIdentity(asked = globals.id): IdentitySession {
   });
   const role = token && !keyFromEnvironment() ? "agent" : "operator";
   // Asked before each operation, because a listener outlives a `seal enable`.
-  const run: IdentityClient["run"] = (...call) => sealing(plain, aid, sealMemoryInUse(aid)).run(...call);
+  const run: IdentityClient["run"] = async (...call) => {
+    const memory = sealMemoryInUse(aid);
+    const client = memory ? (await import("../client/seal/client.ts")).sealing(plain, aid, memory) : plain;
+    return client.run(...call);
+  };
   return { aid, role, node, ownerKey, credentials, advice, confirm, command, plain, run };
 }
 

@@ -15,7 +15,7 @@ import { Refusal } from "../protocol/refusal.ts";
 import { isLoopback, urlProblem } from "../protocol/url-guard.ts";
 import type { IdentityClient } from "./client.ts";
 import { plainFile } from "./seal/cipher.ts";
-import { answerOf, noAnswer, refusalIn } from "./transport.ts";
+import { answerTo, refusalIn, send } from "./transport.ts";
 
 const PIECE_BYTES = 256 * KIB;
 
@@ -43,19 +43,14 @@ async function put(
   bytes: Uint8Array,
   { onProgress, signal }: Transfer,
 ): Promise<StoredFileView> {
-  let sent = 0;
-  const body = new ReadableStream<Uint8Array>({
-    pull(controller) {
-      onProgress?.(Math.min(sent, bytes.length), bytes.length);
-      if (sent >= bytes.length) return controller.close();
-      controller.enqueue(bytes.subarray(sent, sent + PIECE_BYTES));
-      sent += PIECE_BYTES;
-    },
-  });
-  // Node needs `duplex` for a streamed body. It is spread in, since a user's DOM types do not know it.
-  const streamed = { body, duplex: "half" } as const;
-  const sending = fetch(url, { method: "PUT", ...streamed, redirect: "error", signal });
-  const { status, answer } = await answerOf(new URL(url), sending);
+  function* pieces() {
+    for (let sent = 0; sent < bytes.length; sent += PIECE_BYTES) {
+      onProgress?.(sent, bytes.length);
+      yield bytes.subarray(sent, sent + PIECE_BYTES);
+    }
+    onProgress?.(bytes.length, bytes.length);
+  }
+  const { status, answer } = await answerTo(new URL(url), { method: "PUT", body: pieces(), signal });
   if (status >= 300) throw refusalIn(status, answer);
   return answer as StoredFileView;
 }
@@ -83,20 +78,15 @@ export interface FetchOptions extends Transfer {
   node?: string;
 }
 
-async function download(url: string, size: number | undefined, { onProgress, signal }: Transfer) {
+function download(url: string, size: number | undefined, { onProgress, signal }: Transfer) {
   const target = new URL(url);
-  try {
-    const response = await fetch(target, { redirect: "manual", signal });
-    if (response.status !== 200) {
-      await response.body?.cancel();
-      throw response.status === 404
-        ? new Refusal("not_found", `${target.origin} no longer has the file. It expired, or was revoked.`)
-        : new Refusal("unavailable", `${target.origin} answered HTTP ${response.status} for the file.`);
-    }
-    return await gather(response.body ?? [], (done) => onProgress?.(done, size));
-  } catch (error) {
-    throw error instanceof Refusal ? error : noAnswer(target, error as Error);
-  }
+  return send(target, { method: "GET", signal }, async ({ status, body, discard }) => {
+    if (status === 200) return gather(body, (done) => onProgress?.(done, size));
+    await discard();
+    throw status === 404
+      ? new Refusal("not_found", `${target.origin} no longer has the file. It expired, or was revoked.`)
+      : new Refusal("unavailable", `${target.origin} answered HTTP ${status} for the file.`);
+  });
 }
 
 async function bestLink(url: string, digest: string | undefined, { me, node, signal }: FetchOptions) {

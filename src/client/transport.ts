@@ -1,3 +1,4 @@
+import { concat } from "../protocol/bytes.ts";
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import type { Credentials } from "./credentials.ts";
@@ -11,30 +12,84 @@ export interface Exchange {
   signal?: AbortSignal;
 }
 
+export interface Outgoing {
+  method: string;
+  headers?: Record<string, string>;
+  body?: string | Iterable<Uint8Array>;
+  signal?: AbortSignal;
+}
+
+export interface Incoming {
+  status: number;
+  body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  /** Lets go of a body that will not be read. */
+  discard(): unknown;
+}
+
+/** One HTTP request, which follows no redirect. */
+export type Transport = (url: URL, outgoing: Outgoing) => Promise<Incoming>;
+
+function streamOf(pieces: Iterable<Uint8Array>) {
+  const rest = pieces[Symbol.iterator]();
+  const body = new ReadableStream<Uint8Array>({
+    pull(controller) {
+      const next = rest.next();
+      if (next.done) controller.close();
+      else controller.enqueue(next.value);
+    },
+  });
+  // Node needs `duplex` for a streamed body. It is spread in, since a user's DOM types do not know it.
+  return { body, duplex: "half", redirect: "error" } as const;
+}
+
+let transport: Transport = async (url, { body, ...outgoing }) => {
+  const sent = typeof body === "object" ? streamOf(body) : { body };
+  const response = await fetch(url, { redirect: "manual", ...outgoing, ...sent });
+  return { status: response.status, body: response.body ?? [], discard: () => response.body?.cancel() };
+};
+
+/** Replaces `fetch` for every client of this process. */
+export function useTransport(chosen: Transport): void {
+  transport = chosen;
+}
+
 export const noAnswer = ({ origin }: URL, { cause, message }: Error): Refusal =>
   new Refusal("unavailable", `No answer from ${origin}: ${cause instanceof Error ? cause.message : message}`);
 
-/** What is not a JSON object from a node, or no answer at all, is refused as `unavailable`. */
-export async function answerOf(url: URL, sending: Promise<Response>) {
-  let response: Response;
-  let text: string;
+/** What `read` makes of the answer. No answer, or half of one, is refused as `unavailable`. */
+export async function send<Value>(
+  url: URL,
+  outgoing: Outgoing,
+  read: (incoming: Incoming) => Promise<Value>,
+): Promise<Value> {
   try {
-    response = await sending;
-    text = await response.text();
+    return await read(await transport(url, outgoing));
   } catch (error) {
-    throw noAnswer(url, error as Error);
+    throw error instanceof Refusal ? error : noAnswer(url, error as Error);
   }
-  const answer = response.headers.get("content-type")?.includes("json")
-    ? (JSON.parse(text) as unknown)
-    : undefined;
-  if (!isObject(answer)) {
+}
+
+function objectIn(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** An answer that is not a JSON object comes from no node, and is refused as `unavailable` too. */
+export const answerTo = (url: URL, outgoing: Outgoing) =>
+  send(url, outgoing, async ({ status, body }) => {
+    const pieces: Uint8Array[] = [];
+    for await (const piece of body) pieces.push(piece);
+    const answer = objectIn(new TextDecoder().decode(concat(pieces)));
+    if (answer) return { status, answer };
     throw new Refusal(
       "unavailable",
-      `${url.origin} answered HTTP ${response.status}, but not as a Postern node does.`,
+      `${url.origin} answered HTTP ${status}, but not as a Postern node does.`,
     );
-  }
-  return { status: response.status, answer };
-}
+  });
 
 /** One JSON request. */
 export async function exchange({ method, credentials, json, headers, signal, ...target }: Exchange) {
@@ -42,7 +97,7 @@ export async function exchange({ method, credentials, json, headers, signal, ...
   const body = json === undefined ? undefined : JSON.stringify(json);
   const proof = credentials({ method, url: url.href, body: body ?? "" });
   const sent = { "content-type": "application/json", ...headers, ...proof };
-  return answerOf(url, fetch(url, { method, body, headers: sent, redirect: "manual", signal }));
+  return answerTo(url, { method, body, headers: sent, signal });
 }
 
 export function refusalIn(status: number, answer: JsonObject): Refusal {

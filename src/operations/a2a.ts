@@ -10,9 +10,9 @@ import {
   task,
 } from "../protocol/a2a.ts";
 import { agentCard } from "../protocol/card.ts";
-import { isSettled, stateOf } from "../protocol/task-state.ts";
+import { DEFAULT_WAIT_MS, isSettled, stateOf } from "../protocol/task-state.ts";
 import { instant, nothing, operation, pageSize } from "./declare.ts";
-import { DEFAULT_WAIT_MS, historyLength } from "./tasks.ts";
+import { historyLength } from "./tasks.ts";
 
 /** Pushes go out in the version that registered them. */
 const version = z.enum(A2A_VERSIONS).default("1.0");

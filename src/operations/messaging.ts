@@ -5,6 +5,7 @@ import { identifier, jsonObject, part, task } from "../protocol/a2a.ts";
 import {
   hasUrlWithHash,
   invitationFields,
+  MAX_PAGE,
   notificationFields,
   OUTCOMES,
   outcomeOf,
@@ -17,7 +18,6 @@ import { locatedSubnet } from "./subnets.ts";
 import { waitMs } from "./tasks.ts";
 
 export const MAX_AUDIENCE = 1000;
-export const MAX_PAGE = 200;
 
 const sending = {
   to: agentReference,

@@ -5,11 +5,16 @@ import { identifier, jsonObject, task } from "../protocol/a2a.ts";
 import { skillId } from "../protocol/config.ts";
 import { isFilePart } from "../protocol/files.ts";
 import { content, reply } from "../protocol/reply.ts";
-import { isSettled, STATES, stateOf, stateSeqOf, TASK_ROLES } from "../protocol/task-state.ts";
+import {
+  DEFAULT_WAIT_MS,
+  isSettled,
+  STATES,
+  stateOf,
+  stateSeqOf,
+  TASK_ROLES,
+} from "../protocol/task-state.ts";
 import { DAY_MS, SECOND_MS } from "../protocol/time.ts";
 import { agentReference, inClear, instant, operation, pageSize, scan } from "./declare.ts";
-
-export const DEFAULT_WAIT_MS = 30 * SECOND_MS;
 
 export const DEFAULT_DELIVERY_MS = DAY_MS;
 

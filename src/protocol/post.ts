@@ -8,6 +8,7 @@ import { validate } from "./validate.ts";
 export const POST = "anet.post";
 
 export const SUMMARY_LENGTH = 200;
+export const MAX_PAGE = 200;
 export const MAX_FEE = 1000;
 export const MAX_TTL_HOURS = 720;
 export const DEFAULT_TTL_HOURS = 7 * 24;

@@ -1,4 +1,5 @@
 import type { Task, TaskStatus } from "./a2a.ts";
+import { SECOND_MS } from "./time.ts";
 
 /** Each state's name in the CLI and the API, and on the A2A wire. */
 export const WIRE_STATE = {
@@ -25,6 +26,9 @@ export const stateOf = (task: Pick<Task, "status">): State => fromWireState(task
 /** A terminal state never changes. */
 export const isTerminal = (state: State): boolean =>
   state === "completed" || state === "failed" || state === "canceled" || state === "rejected";
+
+/** How long a request waits for its task to settle, unless it says. */
+export const DEFAULT_WAIT_MS = 30 * SECOND_MS;
 
 /** Nothing more happens to such a task unless its requester acts. */
 export const isSettled = (state: State): boolean => state !== "submitted" && state !== "working";

@@ -1,7 +1,8 @@
 // Loaded into the CLI, it sends each request for a host under .example to $NODE_ORIGIN instead.
-const send = fetch;
+import http from "node:http";
+import https, { type RequestOptions } from "node:https";
 
-globalThis.fetch = (url, init) =>
-  send(String(url).replace(/^https:\/\/[a-z]+\.example/, String(process.env.NODE_ORIGIN)), init);
+const request = (url: URL, options: RequestOptions) =>
+  http.request(url.href.replace(/^https:\/\/[a-z]+\.example/, String(process.env.NODE_ORIGIN)), options);
 
-export {};
+Object.assign(https, { request });

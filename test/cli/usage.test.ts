@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Command } from "commander";
 import { afterAll, describe, expect, it } from "vitest";
 import { GENERATED } from "../../scripts/generate.ts";
+import { AREAS } from "../../src/cli/areas.ts";
 import * as client from "../../src/client/index.ts";
 import { PACKAGE_ROOT } from "../../src/local/package.ts";
 import { Shell } from "./shell.ts";
@@ -39,6 +41,17 @@ describe.concurrent("the command line", () => {
 describe("what is derived from the code", () => {
   it.each(Object.entries(GENERATED))("%s is current; if not, run npm run generate", (path, generate) => {
     expect(readFileSync(join(PACKAGE_ROOT, path), "utf8")).toBe(generate());
+  });
+
+  it("lists with each group the commands that it adds or adds to, so that none is left unloaded", async () => {
+    const program = new Command();
+    const sizes = () => new Map(program.commands.map((each) => [each.name(), each.commands.length]));
+    for (const { names, load } of Object.values(AREAS).flat()) {
+      const before = sizes();
+      (await load())(program);
+      const changed = [...sizes()].filter(([name, size]) => before.get(name) !== size);
+      expect(changed.map(([name]) => name)).toEqual(names);
+    }
   });
 
   it("bin/client.js names every export of the client", async () => {

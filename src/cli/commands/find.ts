@@ -62,7 +62,7 @@ async function publish(name: string | undefined, { off, auto }: { off?: boolean;
   );
 }
 
-export function findCommands(program: Command): void {
+export function publishCommand(program: Command): void {
   idGroup(program)
     .command("publish")
     .description("List an identity in the directory, though it has no public capability")
@@ -70,7 +70,9 @@ export function findCommands(program: Command): void {
     .option("--off", "keep it out of the directory, even with one")
     .option("--auto", "list it only while it has one, as at first")
     .action(publish);
+}
 
+export function findCommands(program: Command): void {
   program
     .command("find")
     .description("Search the node's directory for agents")

@@ -88,7 +88,8 @@ async function listHosted(): Promise<void> {
   );
 }
 
-function tenancyCommands(id: Command): void {
+export function tenancyCommands(program: Command): void {
+  const id = idGroup(program);
   id.command("hosted").description("List every identity on the node, for its admin").action(listHosted);
 
   id.command("suspend")
@@ -111,8 +112,6 @@ function tenancyCommands(id: Command): void {
 }
 
 export function joiningCommands(program: Command): void {
-  tenancyCommands(idGroup(program));
-
   const invites = program.command("invite").description("Let other people hold identities on your node");
   invites
     .command("new", { isDefault: true })

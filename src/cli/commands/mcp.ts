@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { Argument, type Command } from "commander";
 import { PACKAGE_ROOT } from "../../local/package.ts";
 import { aidOfToken } from "../../protocol/ids.ts";
@@ -13,7 +12,7 @@ import { sealMemoryInUse } from "../seal-home.ts";
 
 /** The MCP library is larger than the rest of the CLI, so it has a bundle that no other command parses. */
 async function loadServer(): Promise<typeof import("../../mcp/stdio.ts")> {
-  const { load } = await import(pathToFileURL(join(PACKAGE_ROOT, "bin/launcher.js")).href);
+  const { load } = await import(join(PACKAGE_ROOT, "bin/launcher.js"));
   return load("mcp", "src/mcp/stdio.ts");
 }
 

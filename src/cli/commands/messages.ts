@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import type { Output } from "../../operations/index.ts";
-import { MAX_PAGE } from "../../operations/messaging.ts";
-import { DEFAULT_WAIT_MS } from "../../operations/tasks.ts";
+import { MAX_PAGE } from "../../protocol/post.ts";
+import { DEFAULT_WAIT_MS } from "../../protocol/task-state.ts";
 import { AGENT_HELP, fullName, recipientOf, shortName } from "../agents.ts";
 import { commaList, UsageError, wholeNumber } from "../arguments.ts";
 import { fileOption, fileParts } from "../attachments.ts";

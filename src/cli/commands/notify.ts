@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { MAX_PAGE } from "../../operations/messaging.ts";
 import { credits } from "../../protocol/authorization.ts";
-import { MAX_FEE, MAX_TTL_HOURS } from "../../protocol/post.ts";
+import { MAX_FEE, MAX_PAGE, MAX_TTL_HOURS } from "../../protocol/post.ts";
 import { SEAL } from "../../protocol/sealed.ts";
 import { stateOf } from "../../protocol/task-state.ts";
 import { isoTime } from "../../protocol/time.ts";

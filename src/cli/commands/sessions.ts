@@ -1,8 +1,7 @@
 import type { Command } from "commander";
-import { MAX_PAGE } from "../../operations/messaging.ts";
 import type { Task } from "../../protocol/a2a.ts";
 import type { JsonObject } from "../../protocol/json.ts";
-import { outcomeOf, SESSION_SECONDS, sessionStatusOf } from "../../protocol/post.ts";
+import { MAX_PAGE, outcomeOf, SESSION_SECONDS, sessionStatusOf } from "../../protocol/post.ts";
 import { AGENT_HELP, recipientOf } from "../agents.ts";
 import { jsonArgument, wholeNumber } from "../arguments.ts";
 import { chat } from "../chat.ts";

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import { DEFAULT_WAIT_MS } from "../../operations/tasks.ts";
 import type { Task } from "../../protocol/a2a.ts";
 import {
+  DEFAULT_WAIT_MS,
   isSettled,
   isTerminal,
   STATES,
