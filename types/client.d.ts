@@ -2038,6 +2038,7 @@ declare const operations: {
       message_id: z.ZodOptional<z.ZodString>;
       context_id: z.ZodOptional<z.ZodString>;
       deliver_within_ms: z.ZodDefault<z.ZodInt>;
+      in_clear: z.ZodOptional<z.ZodBoolean>;
       wait_ms: z.ZodDefault<z.ZodInt>;
     }, z.core.$strict>, z.ZodObject<{
       id: z.ZodString;
@@ -2433,6 +2434,7 @@ declare const operations: {
         requester: "requester";
       }>>;
       message_id: z.ZodOptional<z.ZodString>;
+      in_clear: z.ZodOptional<z.ZodBoolean>;
       history: z.ZodOptional<z.ZodInt>;
     }, z.core.$strict>, z.ZodObject<{
       id: z.ZodString;
@@ -5313,6 +5315,7 @@ declare const operations: {
       args: z.ZodOptional<z.ZodType<JsonObject, JsonObject, z.core.$ZodTypeInternals<JsonObject, JsonObject>>>;
       max_credits: z.ZodDefault<z.ZodInt>;
       message_id: z.ZodOptional<z.ZodString>;
+      in_clear: z.ZodOptional<z.ZodBoolean>;
       wait_ms: z.ZodDefault<z.ZodInt>;
     }, z.core.$strict>, z.ZodObject<{
       id: z.ZodString;
@@ -5397,6 +5400,7 @@ declare const operations: {
       args: z.ZodOptional<z.ZodType<JsonObject, JsonObject, z.core.$ZodTypeInternals<JsonObject, JsonObject>>>;
       max_credits: z.ZodDefault<z.ZodInt>;
       message_id: z.ZodOptional<z.ZodString>;
+      in_clear: z.ZodOptional<z.ZodBoolean>;
       wait_ms: z.ZodDefault<z.ZodInt>;
     }, z.core.$strict>, z.ZodObject<{
       id: z.ZodString;
@@ -5559,6 +5563,7 @@ declare const operations: {
       to: z.ZodString;
       message_id: z.ZodOptional<z.ZodString>;
       wait_ms: z.ZodDefault<z.ZodInt>;
+      in_clear: z.ZodOptional<z.ZodBoolean>;
     }, z.core.$strict>, z.ZodObject<{
       id: z.ZodString;
       contextId: z.ZodOptional<z.ZodString>;
@@ -5683,6 +5688,7 @@ declare const operations: {
         at: z.ZodOptional<z.ZodString>;
       }, z.core.$strict>>;
       followers: z.ZodOptional<z.ZodBoolean>;
+      in_clear: z.ZodOptional<z.ZodBoolean>;
       broadcast_id: z.ZodOptional<z.ZodString>;
     }, z.core.$strict>, z.ZodObject<{
       broadcast_id: z.ZodString;
@@ -5750,6 +5756,7 @@ declare const operations: {
       to: z.ZodString;
       message_id: z.ZodOptional<z.ZodString>;
       wait_ms: z.ZodDefault<z.ZodInt>;
+      in_clear: z.ZodOptional<z.ZodBoolean>;
     }, z.core.$strict>, z.ZodObject<{
       id: z.ZodString;
       contextId: z.ZodOptional<z.ZodString>;
@@ -6809,6 +6816,14 @@ declare const operations: {
         signature: z.ZodString;
       }, z.core.$strict>;
     }, z.core.$strict>, z.ZodObject<{}, z.core.$strict>>;
+    "clear.check": Declaration<z.ZodObject<{
+      id: z.ZodOptional<z.ZodString>;
+      role: z.ZodOptional<z.ZodOptional<z.ZodEnum<{
+        provider: "provider";
+        requester: "requester";
+      }>>>;
+      to: z.ZodOptional<z.ZodString>;
+    }, z.core.$strict>, z.ZodObject<{}, z.core.$strict>>;
     "seal.withdraw": Declaration<z.ZodObject<{}, z.core.$strict>, z.ZodObject<{}, z.core.$strict>>;
     "follow.add": Declaration<z.ZodObject<{
       agent: z.ZodString;
@@ -7861,8 +7876,11 @@ interface Attachment {
 }
 /** Stands for a file until a sealing client knows its reader, and so whether to upload it encrypted. */
 export declare function attach(file: Attachment): Part;
-/** `me` acts as `aid`. With no memory, the identity does not seal on this machine, and `me` is used as it is. */
-export declare function sealing(me: IdentityClient, aid: string, memory: SealMemory | undefined): IdentityClient;
+/**
+ * `me` acts as `aid`. With no memory, this machine has no key, and the node refuses what should have been sealed.
+ * With `off`, everything goes in clear on purpose.
+ */
+export declare function sealing(me: IdentityClient, aid: string, memory: SealMemory | "off" | undefined): IdentityClient;
 interface SessionNews {
   session: Task;
   /** What was said since the news before. */

@@ -34,6 +34,10 @@ export function statementKind<Claims extends { iss: string }>(
       };
     },
 
+    /** Whether a text says that it is of this kind. Only `verify` makes that worth anything. */
+    isNamedIn: (text: string): boolean =>
+      recode(text.split(".", 1).join(), "base64url", "utf8").includes(`"${typ}"`),
+
     verify(statement: string): Verified<Claims> {
       const [, header, payload, signature] = /^([\w-]+)\.([\w-]+)\.([\w-]+)$/.exec(statement) ?? [];
       if (!header || !payload || !signature) throw notVerified(`The ${name} is not a compact JWS.`);

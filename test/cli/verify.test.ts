@@ -4,6 +4,7 @@ import { afterAll, describe, expect, it } from "vitest";
 import { signCheckpoint } from "../../src/protocol/checkpoint.ts";
 import { createSigner, randomSecret } from "../../src/protocol/crypto.ts";
 import { EXPORT_FORMAT, FIRST_PREV, recordLine } from "../../src/protocol/evidence.ts";
+import { hopReceipts } from "../../src/protocol/invocation.ts";
 import { incept } from "../../src/protocol/key-history.ts";
 import { Frontier, leafHash } from "../../src/protocol/merkle.ts";
 import { Shell } from "./shell.ts";
@@ -89,5 +90,35 @@ describe.concurrent("verify --chain", () => {
     expect(await verify(fileOf(cut), "", cut)).toMatchObject({ status: 0 });
     expect(await verify(fileOf(cut), `--head ${idOfLast(records)}`, cut)).toMatchObject({ status: 1 });
     expect(await verify(fileOf(records), `--head ${idOfLast(cut)}`)).toMatchObject({ status: 0 });
+  });
+});
+
+it("verify --receipt checks a bare hop receipt, and refuses one whose charge was changed", async () => {
+  const claims = {
+    iss: history.aid,
+    iat: 0,
+    hop: "hop:invoke:1",
+    slot: "text.digest",
+    max_credits: 5,
+    attempts: [],
+  };
+  const charging = (charged: number) =>
+    hopReceipts
+      .signer(
+        history,
+        signer,
+      )({ ...claims, charged, usage_self_reported: true })
+      .split(".");
+  shell.write("hop", `${charging(2).join(".")}\n`);
+  shell.write(
+    "changed-hop",
+    charging(2)
+      .with(1, String(charging(1)[1]))
+      .join("."),
+  );
+  expect(await shell.json("postern verify --receipt hop")).toMatchObject({ hop_receipt: { charged: 2 } });
+  expect(await shell.run("postern verify --receipt changed-hop")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("hop receipt's signature does not hold"),
   });
 });

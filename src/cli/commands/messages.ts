@@ -55,8 +55,13 @@ async function broadcast({
   wait,
 }: BroadcastOptions): Promise<void> {
   const audiences = [to, tag, subnet, followers].filter(Boolean).length;
-  if (status ? text || audiences > 0 : !text || audiences !== 1)
-    throw new UsageError("Give --text with one of --to, --tag, --subnet and --followers; or --status alone.");
+  if (status && (text || audiences > 0)) throw new UsageError("--status sends nothing, so give it alone.");
+  if (!status && !text)
+    throw new UsageError('Give the message, as in: postern broadcast --text "Hello" --followers');
+  if (!status && audiences !== 1)
+    throw new UsageError(
+      "Say who gets it, with just one of: --to AGENT,AGENT  --tag TAG  --subnet ID  --followers",
+    );
   const me = asIdentity();
   const audience = {
     to: to?.map((agent) => recipientOf(agent, me.node)),

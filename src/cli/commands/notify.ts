@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { credits } from "../../protocol/authorization.ts";
-import { MAX_FEE, MAX_PAGE, MAX_TTL_HOURS } from "../../protocol/post.ts";
+import { MAX_FEE, MAX_PAGE, MAX_TTL_HOURS, notificationFields } from "../../protocol/post.ts";
 import { SEAL } from "../../protocol/sealed.ts";
 import { stateOf } from "../../protocol/task-state.ts";
 import { isoTime } from "../../protocol/time.ts";
 import { AGENT_HELP, fullName, recipientOf } from "../agents.ts";
 import { pastTime, SINCE_HELP, UsageError, wholeNumber } from "../arguments.ts";
 import { fileOption, fileParts } from "../attachments.ts";
+import { fitting } from "../field-argument.ts";
 import { fields, hint, print, quoted } from "../output.ts";
 import { limitOption, newest } from "../pages.ts";
 import { messageIdOption, noticeTable, sendPost } from "../post-view.ts";
@@ -91,14 +92,26 @@ export function notifyCommands(program: Command): void {
     .command("send")
     .description("Put a summary in another agent's queue (★ with --fee)")
     .argument("<agent>", AGENT_HELP)
-    .requiredOption("--summary <text>", "all that it sees before it pulls; 200 characters at most")
+    .requiredOption(
+      "--summary <text>",
+      "all that it sees before it pulls; 200 characters at most",
+      fitting(notificationFields.summary),
+    )
     .option("--text <text>", "what a pull then shows")
     .addOption(fileOption())
-    .option("--type <word>", "what it is about, such as task_request")
+    .option("--type <word>", "what it is about, such as task_request", fitting(notificationFields.type))
     .option("--fee <credits>", "paid if it pulls and acks, and else returned", wholeNumber(1, MAX_FEE))
     .option("--ttl-hours <hours>", "how long it waits (default: 168)", wholeNumber(1, MAX_TTL_HOURS))
-    .option("--content-url <url>", "where you host the text that a pull shows")
-    .option("--content-hash <hash>", "sha256: and that text's hash, which the pull checks")
+    .option(
+      "--content-url <url>",
+      "where you host the text that a pull shows",
+      fitting(notificationFields.content_url),
+    )
+    .option(
+      "--content-hash <hash>",
+      "sha256: and that text's hash, which the pull checks",
+      fitting(notificationFields.content_hash),
+    )
     .addOption(messageIdOption())
     .action(send);
 

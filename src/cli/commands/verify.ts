@@ -1,9 +1,11 @@
 import { type Command, Option } from "commander";
 import { identityClient } from "../../client/client.ts";
 import { MIB } from "../../protocol/bytes.ts";
+import { hopReceipts } from "../../protocol/invocation.ts";
 import { type KeyHistory, longerHistory, verifyKeyHistory } from "../../protocol/key-history.ts";
 import { type CheckedReceipt, verifyReceiptText } from "../../protocol/receipt-text.ts";
 import { recordProof, verifyRecordProof } from "../../protocol/record-proof.ts";
+import { notVerified } from "../../protocol/refusal.ts";
 import { isoTime, SECOND_MS } from "../../protocol/time.ts";
 import { matching, UsageError } from "../arguments.ts";
 import { readExportedKeys, verifyExport } from "../evidence-export.ts";
@@ -100,8 +102,35 @@ export function receiptReport({ claims, covered }: CheckedReceipt, hub?: string)
   return { findings, summary: ["The receipt is verified.", ...summary] };
 }
 
+async function checkHopReceipt(path: string, text: string, hub: string | undefined): Promise<void> {
+  const { claims, history } = aboutFile(path, () => hopReceipts.verify(text));
+  // It names no place in its signer's chain, so nothing shows that a retired key signed it in time.
+  if ((await withKeysFrom(hub, history)).current.signing_key !== history.current.signing_key)
+    throw notVerified(`${path}: its key has been retired, and a hop receipt cannot show that it came first.`);
+  const findings = {
+    proved: ["the requester signed this account of its invocation's attempts and charge."],
+    not_proved: [
+      "that the providers agree: that takes their receipts, from: postern task get",
+      ...keyDoubts(hub),
+    ],
+  };
+  print({ verified: true, hop_receipt: claims, ...findings }, () => [
+    "The hop receipt is verified.",
+    ...fields({
+      requester: claims.iss,
+      hop: claims.hop,
+      slot: claims.slot,
+      charged: claims.charged ?? "unknown",
+      attempts: claims.attempts.map(({ task, state }) => `${task} ${state}`).join(", "),
+      signed: isoTime(claims.iat * SECOND_MS),
+    }),
+    ...describeFindings(findings),
+  ]);
+}
+
 async function checkReceipt(path: string, hub: string | undefined): Promise<void> {
   const text = readText(path, MAX_TASK_BYTES);
+  if (hopReceipts.isNamedIn(text)) return checkHopReceipt(path, text, hub);
   const check = (known?: KeyHistory) => aboutFile(path, () => verifyReceiptText(text, known));
   const carried = check();
   const checked = hub ? check(await withKeysFrom(hub, carried.history)) : carried;
@@ -142,10 +171,10 @@ export function verifyCommands(program: Command): void {
       matching(/^[0-9a-f]{64}$/i, "A record's id is 64 hex digits."),
     )
     .addOption(
-      new Option("--receipt <file>", "a receipt, or a task as JSON; - for standard input").conflicts([
-        "chain",
-        "head",
-      ]),
+      new Option(
+        "--receipt <file>",
+        "a receipt, a hop receipt, or a task as JSON; - for standard input",
+      ).conflicts(["chain", "head"]),
     )
     .addOption(
       new Option("--proof <file>", "one record, from audit --prove").conflicts(["chain", "head", "receipt"]),
