@@ -8,6 +8,7 @@ import {
   nodeClient,
 } from "../client/client.ts";
 import { asAdmin, asOperator, bearer, type Credentials } from "../client/credentials.ts";
+import { sendingInClear } from "../client/seal/clear.ts";
 import type { OperationName } from "../operations/index.ts";
 import { createSigner } from "../protocol/crypto.ts";
 import { AID_PATTERN, aidOfToken } from "../protocol/ids.ts";
@@ -145,8 +146,8 @@ export function asIdentity(asked = globals.id): IdentitySession {
   // Asked before each operation, because a listener outlives a `seal enable`.
   const run: IdentityClient["run"] = async (...call) => {
     const memory = sealMemoryInUse(aid);
-    const client = memory ? (await import("../client/seal/client.ts")).sealing(plain, aid, memory) : plain;
-    return client.run(...call);
+    if (typeof memory !== "object") return sendingInClear(plain, memory === "off").run(...call);
+    return (await import("../client/seal/client.ts")).sealing(plain, aid, memory).run(...call);
   };
   return { aid, role, node, ownerKey, credentials, advice, confirm, command, plain, run };
 }
