@@ -9,6 +9,7 @@ const SLOW = [
   "test/*/{cli,commands,surfaces}.test.ts",
   "test/backup/{lost-laptop,moving}.test.ts",
   "test/cli/deploy.test.ts",
+  "test/docs/{walkthrough,examples}.test.ts",
   "test/mcp/install.test.ts",
   "test/simulation/kills.test.ts",
 ];

@@ -20,9 +20,8 @@ function wranglerScript(): string {
   );
 }
 
-/** How a person starts that same Wrangler. */
-export const wranglerCommand = (dir: string): string =>
-  dir === PACKAGE_ROOT ? "npx wrangler" : `node ${shellWord(wranglerScript())}`;
+/** How a person starts that same Wrangler. The Node on their path may be too old for it. */
+export const wranglerCommand = (): string => [process.execPath, wranglerScript()].map(shellWord).join(" ");
 
 async function run(
   folder: DeployFolder,
@@ -57,7 +56,7 @@ export async function liveSecretNames(folder: DeployFolder): Promise<string[]> {
   throw new Refusal(
     "unavailable",
     "Wrangler could not say whether the node exists, so nothing was deployed.\n" +
-      `If you are not logged in, run: ${wranglerCommand(folder.dir)} login`,
+      `If you are not logged in, run: ${wranglerCommand()} login`,
   );
 }
 

@@ -36,7 +36,7 @@ function init(dir: string | undefined): void {
     secrets: folder.secretsFile,
     admin_key: adminKeyPath(folder.secrets.POSTERN_ADMIN_KEY),
   };
-  const deploy = `cd ${shellWord(folder.dir)} && ${wranglerCommand(folder.dir)} deploy --secrets-file ${SECRETS_FILE}`;
+  const deploy = `cd ${shellWord(folder.dir)} && ${wranglerCommand()} deploy --secrets-file ${SECRETS_FILE}`;
   print({ ...files, deploy }, () => [...fields(files), "Deploy it for the first time with:", `  ${deploy}`]);
   hint([
     "Without the secrets, nothing on the node can be read. Keep them with: postern keys export FILE",
