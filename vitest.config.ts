@@ -5,7 +5,7 @@ const ISOLATED = ["test/node/outcomes.test.ts"];
 
 /** These start the binary dozens of times, kill nodes or need the npm registry: `npm run test:slow`. */
 const SLOW = [
-  "test/install.test.ts",
+  "test/{install,client-types}.test.ts",
   "test/*/{cli,commands,surfaces}.test.ts",
   "test/backup/{lost-laptop,moving}.test.ts",
   "test/cli/deploy.test.ts",

@@ -1,8 +1,7 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { serveDigest } from "../examples/digest-service.ts";
-import { CLIENT_TYPES, clientTypes } from "../scripts/client-types.ts";
 import { PACKAGE_ROOT } from "../src/local/package.ts";
 import { Shell, serving } from "./cli/shell.ts";
 
@@ -42,10 +41,6 @@ export async function mistakes(me: IdentityClient) {
 /** With no `skipLibCheck` and no types of Node's, which a user's project may lack. */
 const STRICT_PROJECT = "--noEmit --strict --exactOptionalPropertyTypes --target es2022";
 const RESOLUTIONS = ["--module nodenext", "--module esnext --moduleResolution bundler"];
-
-it("ships the client's current types; if not, run npm run generate", async () => {
-  expect(readFileSync(CLIENT_TYPES, "utf8")).toBe(await clientTypes());
-});
 
 describe.concurrent.each(["npm pack", "a git URL"] as const)("installed from %s", (source) => {
   it.for(["globally", "in a project"])(

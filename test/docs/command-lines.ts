@@ -1,12 +1,12 @@
 // Finds the `postern` commands in a page, and puts them to the real command tree without running them.
 import { type Command, CommanderError } from "commander";
 import { parse } from "shell-quote";
-import { createProgram } from "../../src/cli/program.ts";
+import { wholeProgram } from "../../src/cli/program.ts";
 import { stepsIn, tokensIn } from "./pages.ts";
 
 /** Stands for a value, as TASK, ix_…, <aid> and $TASK do. */
 const PLACEHOLDER = /^[A-Z][A-Z_,]*$|…/;
-const COMMAND_NAMES = new Set(createProgram().commands.map((command) => command.name()));
+const COMMAND_NAMES = new Set((await wholeProgram()).commands.map((command) => command.name()));
 
 /** The words after `postern` in each command of a script. */
 function commandsIn(script: string): string[][] {
@@ -37,8 +37,8 @@ const everyCommand = (command: Command): Command[] => [command, ...command.comma
 class Parsed extends Error {}
 
 /** Why the CLI would not take these words. A mention in a sentence need not be `whole`. */
-function objectionTo(words: string[], whole: boolean): string | undefined {
-  const program = createProgram().hook("preAction", () => {
+async function objectionTo(words: string[], whole: boolean): Promise<string | undefined> {
+  const program = (await wholeProgram()).hook("preAction", () => {
     throw new Parsed();
   });
   for (const command of everyCommand(program)) {
@@ -69,15 +69,13 @@ const mentionsIn = (markdown: string): string[][] =>
     return commandsIn(COMMAND_NAMES.has(first) && second ? `postern ${text}` : text);
   });
 
-export function wrongCommands(markdown: string): string[] {
-  const check = (whole: boolean) => (words: string[]) => {
-    const objection = objectionTo(words, whole);
+export async function wrongCommands(markdown: string): Promise<string[]> {
+  const check = (whole: boolean) => async (words: string[]) => {
+    const objection = await objectionTo(words, whole);
     return objection ? `postern ${words.join(" ")}: ${objection}` : [];
   };
-  return [
-    ...stepsIn(markdown)
-      .flatMap(({ script }) => commandsIn(script))
-      .flatMap(check(true)),
-    ...mentionsIn(markdown).flatMap(check(false)),
-  ];
+  const inBlocks = stepsIn(markdown).flatMap(({ script }) => commandsIn(script));
+  return (
+    await Promise.all([...inBlocks.map(check(true)), ...mentionsIn(markdown).map(check(false))])
+  ).flat();
 }

@@ -36,7 +36,9 @@ const wrongConfigs = (markdown: string) =>
     .flatMap((json) => config.safeParse(json).error?.issues ?? []);
 
 describe.each(PAGES)("%s", (page) => {
-  it("has only commands and flags that exist", () => expect(wrongCommands(written(page))).toEqual([]));
+  it("has only commands and flags that exist", async () => {
+    expect(await wrongCommands(written(page))).toEqual([]);
+  });
   it("has only links that resolve", () => expect(brokenLinks(page, sourceOf(page))).toEqual([]));
   it("has only configs that the node takes", () => expect(wrongConfigs(sourceOf(page))).toEqual([]));
 });
@@ -53,8 +55,8 @@ describe("the checks themselves", () => {
     ["```sh\nA=b postern task get   # which?\n```", "missing required argument"],
     ["| a |\n|-|\n| `postern jobs create --prize N` |", "unknown option '--prize'"],
     ["Run `task list --limit N --state done`.", "'done' is invalid"],
-  ])("catch %j", (markdown, objection) => {
-    expect(wrongCommands(markdown)).toEqual([expect.stringContaining(objection)]);
+  ])("catch %j", async (markdown, objection) => {
+    expect(await wrongCommands(markdown)).toEqual([expect.stringContaining(objection)]);
   });
 
   it("catch a missing page, a missing heading and an unknown config key", () => {

@@ -61,8 +61,10 @@ it("the README goes from a clone to an assistant on a deployed node", { timeout:
   // Yes to the console and to the assistant, and no passphrase for the keys.
   await follow(shell, [{ script: `cd ${clone}`, shown: [] }, ...steps], "yes\nyes\n\n");
 
-  expect(readFileSync(join(shell.dir, ".claude.json"), "utf8")).toContain(deployed);
-  await Promise.all([once(serving, "exit"), shell.out("postern stop")]);
+  const { aid, url } = await shell.json(`cd ${clone} && npx postern id show assistant`);
+  expect(url).toContain(deployed);
+  expect(readFileSync(join(shell.dir, ".claude.json"), "utf8")).toContain(aid);
+  await Promise.all([once(serving, "exit"), shell.out(`cd ${clone} && npx postern stop`)]);
 });
 
 it("the tutorial prints what it shows", { timeout: TIMEOUT_MS }, async () => {
