@@ -1,5 +1,5 @@
 import { eq, max, sql } from "drizzle-orm";
-import { FIRST_PREV, type RecordType, recordLine } from "../../src/protocol/evidence.ts";
+import { type EvidenceRecord, FIRST_PREV, type RecordType, recordLine } from "../../src/protocol/evidence.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
 import {
   Frontier,
@@ -24,6 +24,7 @@ export class Chain {
   readonly #store: Store;
   readonly #insert;
   readonly #roots;
+  readonly #record;
   readonly #tip: Cached<{ tree: Frontier; lastId: string }>;
   #refusals: { since: number; reasons: Record<string, number> } | undefined;
   #summarizedAt = 0;
@@ -32,11 +33,9 @@ export class Chain {
     const { db } = store;
     this.#store = store;
     this.#insert = db.insert(evidence).values(placeholders(evidence)).prepare();
-    this.#roots = db
-      .select({ roots: evidence.roots })
-      .from(evidence)
-      .where(eq(evidence.seq, sql.placeholder("seq")))
-      .prepare();
+    const numbered = eq(evidence.seq, sql.placeholder("seq"));
+    this.#roots = db.select({ roots: evidence.roots }).from(evidence).where(numbered).prepare();
+    this.#record = db.select().from(evidence).where(numbered).prepare();
     this.#tip = new Cached(store, () => {
       const size =
         (db
@@ -67,6 +66,12 @@ export class Chain {
     const roots = this.#roots.get({ seq: last })?.roots;
     if (!roots) throw new Error(`Evidence record ${last} is missing.`);
     return recordIdOf(roots.slice(height * HEX_DIGEST_LENGTH));
+  }
+
+  record(seq: number): { id: string; data: JsonObject } {
+    const row = this.#record.get({ seq });
+    if (!row) throw new Error(`Evidence record ${seq} is missing.`);
+    return { id: recordIdOf(row.roots), data: (JSON.parse(row.line) as EvidenceRecord).data };
   }
 
   /** Returns the record's id. `data` must hold no content, service URL or secret. */

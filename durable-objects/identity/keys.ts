@@ -32,11 +32,17 @@ export interface Self {
 
 type Keeper = { store: Store; vault: Vault };
 
+const keysKey = (keyEvents: number): string => `keys_as_of ${keyEvents}`;
+
+/** The key history as it travelled when it had this many events. */
+export const keysAsOf = (store: Store, keyEvents: number): string => String(store.read(keysKey(keyEvents)));
+
 export const hasKeys = (store: Store): boolean => store.read(KEYS) !== undefined;
 
 export function saveKeys({ store, vault }: Keeper, history: KeyHistory, keys: PrivateKeys): void {
   const wrapped = vault.sealText(`keys:${history.aid}`, keys);
   store.write(KEYS, { history: history.encoded, wrapped } satisfies StoredKeys);
+  store.write(keysKey(history.events.length), history.encoded);
 }
 
 export function loadSelf({ store, vault }: Keeper): Self {

@@ -3,6 +3,7 @@ import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "driz
 import type { PeerList } from "../../src/protocol/admission.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
 import type { EventType } from "../../src/protocol/listen.ts";
+import type { TreeHead } from "../../src/protocol/merkle.ts";
 import type { Tally } from "../../src/protocol/tally.ts";
 import type { State, TaskRole, Trust } from "../../src/protocol/task-state.ts";
 import { bytes } from "../runtime/statements.ts";
@@ -92,6 +93,8 @@ export interface TaskNotes {
   lateResult?: boolean;
   /** What the service did, once the call has ended with an outcome. */
   upstream?: { status?: number; ms?: number };
+  /** What the provider's receipt holds beyond its evidence record, which is record `size - 1`. */
+  receipt?: TreeHead & { keyEvents: number; signature: string };
   /** Files were stored for its service, and go when it ends. */
   callFiles?: boolean;
   sale?: Sale;
@@ -150,7 +153,7 @@ export const tasks = sqliteTable(
     /** Whether any of its content is in `entries`. */
     spilled: integer({ mode: "boolean" }).notNull(),
     notes: text({ mode: "json" }).$type<TaskNotes>().notNull(),
-    /** Metadata that holds no content: the reason, the effect, the receipt. */
+    /** Metadata that holds no content: the reason, the effect, another identity's receipt. */
     facts: text({ mode: "json" }).$type<JsonObject>().notNull(),
     /** The first and last entries, sealed, unless they are large. */
     opening: bytes(),

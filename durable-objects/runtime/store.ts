@@ -1,9 +1,10 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { type DrizzleSqliteDODatabase, drizzle } from "drizzle-orm/durable-sqlite";
 import { migrate } from "drizzle-orm/durable-sqlite/migrator";
 import { logFault } from "./log.ts";
 import { type Reading, RowMeter, SAVE_EVERY_ROWS } from "./row-meter.ts";
 import { settings } from "./schema.ts";
+import { placeholders } from "./statements.ts";
 
 export type Database = DrizzleSqliteDODatabase;
 export type Migrations = Parameters<typeof migrate>[1];
@@ -15,6 +16,8 @@ export class Store {
   readonly db: Database;
   readonly meter = new RowMeter();
   readonly #storage: DurableObjectStorage;
+  readonly #read;
+  readonly #write;
   #queue: (() => void)[] = [];
   #effects: (() => void)[] = [];
   #undos: (() => void)[] = [];
@@ -23,6 +26,16 @@ export class Store {
   constructor(storage: DurableObjectStorage) {
     this.#storage = storage;
     this.db = drizzle(this.meter.watch(storage));
+    this.#read = this.db
+      .select({ value: settings.value })
+      .from(settings)
+      .where(eq(settings.key, sql.placeholder("key")))
+      .prepare();
+    this.#write = this.db
+      .insert(settings)
+      .values(placeholders(settings))
+      .onConflictDoUpdate({ target: settings.key, set: { value: sql`excluded.value` } })
+      .prepare();
   }
 
   now(): number {
@@ -80,15 +93,11 @@ export class Store {
   }
 
   read<Value>(key: string): Value | undefined {
-    return this.db.select().from(settings).where(eq(settings.key, key)).get()?.value as Value | undefined;
+    return this.#read.get({ key })?.value as Value | undefined;
   }
 
   write(key: string, value: unknown): void {
-    this.db
-      .insert(settings)
-      .values({ key, value })
-      .onConflictDoUpdate({ target: settings.key, set: { value } })
-      .run();
+    this.#write.run({ key, value });
   }
 
   #enqueue(run: () => void): void {

@@ -69,7 +69,7 @@ export function resultCommitments(
 
 const receipts = statementKind("receipt", "provider", receiptClaims);
 
-export const receiptSigner = receipts.signer;
+export const { signer: receiptSigner, assemble: assembleReceipt } = receipts;
 
 export type VerifiedReceipt = Verified<ReceiptClaims>;
 

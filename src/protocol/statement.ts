@@ -3,7 +3,7 @@
 import * as z from "zod";
 import { recode } from "./bytes.ts";
 import { type Signer, verifySignature } from "./crypto.ts";
-import { parseJson } from "./json.ts";
+import { canonicalJson, parseJson } from "./json.ts";
 import { type KeyHistory, verifyKeyHistory } from "./key-history.ts";
 import { notVerified } from "./refusal.ts";
 import { validate } from "./validate.ts";
@@ -14,7 +14,7 @@ export interface Verified<Claims> {
   history: KeyHistory;
 }
 
-const encodePart = (value: unknown): string => recode(JSON.stringify(value), "utf8", "base64url");
+const encodePart = (value: unknown): string => recode(canonicalJson(value), "utf8", "base64url");
 const decodePart = (text: string): unknown => parseJson(recode(text, "base64url", "utf8"));
 
 /** The type is signed, so that one kind of statement cannot pass for another. `author` is for messages. */
@@ -25,9 +25,10 @@ export function statementKind<Claims extends { iss: string }>(
 ) {
   const typ = `postern-${name.replace(" ", "-")}+jwt`;
   const headerSchema = z.object({ alg: z.literal("EdDSA"), typ: z.literal(typ), keys: z.string() });
+  const headerOf = (keys: string) => encodePart({ alg: "EdDSA", typ, keys });
   return {
     signer(history: KeyHistory, signer: Signer): (claims: Claims) => string {
-      const header = encodePart({ alg: "EdDSA", typ, keys: history.encoded });
+      const header = headerOf(history.encoded);
       return (claims) => {
         const signed = `${header}.${encodePart(claims)}`;
         return `${signed}.${signer.sign(signed)}`;
@@ -37,6 +38,10 @@ export function statementKind<Claims extends { iss: string }>(
     /** Whether a text says that it is of this kind. Only `verify` makes that worth anything. */
     isNamedIn: (text: string): boolean =>
       recode(text.split(".", 1).join(), "base64url", "utf8").includes(`"${typ}"`),
+
+    /** Both parts are canonical JSON, so a statement can be put together again, byte for byte. */
+    assemble: (keys: string, claims: Claims, signature: string): string =>
+      `${headerOf(keys)}.${encodePart(claims)}.${signature}`,
 
     verify(statement: string): Verified<Claims> {
       const [, header, payload, signature] = /^([\w-]+)\.([\w-]+)\.([\w-]+)$/.exec(statement) ?? [];

@@ -6,8 +6,8 @@ import { placeholders } from "../../runtime/statements.ts";
 import { Cached, type Store } from "../../runtime/store.ts";
 import { tasks } from "../schema.ts";
 
-/** A task's row. It is never changed in place; `content` only remembers what was last read or written. */
-export type StoredTask = Readonly<typeof tasks.$inferSelect> & { content?: Content };
+/** A task's row. It is never changed in place; `content` and `receipt` only save reading them again. */
+export type StoredTask = Readonly<typeof tasks.$inferSelect> & { content?: Content; receipt?: string };
 
 const CHANGING = [
   "state",

@@ -6,6 +6,7 @@ import type { JsonObject } from "../../../src/protocol/json.ts";
 import { type Entry, eventsOf, NO_CONTENT, statusOf } from "../../../src/protocol/task-content.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
+import { ownReceiptOf } from "../provider/receipts.ts";
 import { isPurged } from "./content-store.ts";
 import type { StoredTask } from "./task-table.ts";
 
@@ -33,7 +34,7 @@ export const messageOn = (
 /** The node's own words about a task. */
 export const noticeOn = (task: Addressed, text: string): Message => messageOn(task, "ROLE_AGENT", [{ text }]);
 
-export function metadataOf(task: StoredTask, salts?: Record<string, string>): JsonObject {
+export function metadataOf(identity: Identity, task: StoredTask, salts?: Record<string, string>): JsonObject {
   const metadata: JsonObject = {
     "anet.role": task.role,
     "anet.peer_aid": task.peer,
@@ -44,6 +45,8 @@ export function metadataOf(task: StoredTask, salts?: Record<string, string>): Js
   if (task.phase === "held" || task.phase === "notified") metadata["anet.held"] = true;
   if (isPurged(task)) metadata["anet.content_deleted"] = true;
   if (salts && isTerminal(task.state)) metadata["anet.salts"] = salts;
+  const receipt = ownReceiptOf(identity, task);
+  if (receipt) metadata["anet.receipt"] = receipt;
   return Object.assign(metadata, task.facts);
 }
 
@@ -58,7 +61,7 @@ export interface ViewOptions {
 export function viewOf(identity: Identity, task: StoredTask, options: ViewOptions = {}): Task {
   const content = options.withoutContent ? NO_CONTENT : identity.content.of(task);
   const omitted = Math.max(0, content.history.length - (options.historyLength ?? Number.POSITIVE_INFINITY));
-  const metadata = metadataOf(task, content.salts);
+  const metadata = metadataOf(identity, task, content.salts);
   if (omitted > 0) metadata["anet.history_omitted"] = omitted;
   return {
     id: task.id,
@@ -78,7 +81,7 @@ export function eventsFor(identity: Identity, task: StoredTask, entries: Entry[]
     eventsOf(
       entry,
       idsOf(task),
-      entry.seq === task.stateSeq ? metadataOf(task, salts) : { "anet.state_seq": entry.seq },
+      entry.seq === task.stateSeq ? metadataOf(identity, task, salts) : { "anet.state_seq": entry.seq },
     ),
   );
 }

@@ -16,7 +16,7 @@ function send(identity: Identity, sockets: WebSocket[], task: StoredTask, entrie
   const frame: Frame = {
     events: eventsFor(identity, task, entries),
     status: statusOf(task.state, task.statusAt, undefined),
-    metadata: metadataOf(task),
+    metadata: metadataOf(identity, task),
   };
   const text = JSON.stringify(frame);
   for (const socket of sockets) {
