@@ -1,6 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import { type DrizzleSqliteDODatabase, drizzle } from "drizzle-orm/durable-sqlite";
 import { migrate } from "drizzle-orm/durable-sqlite/migrator";
+import { Batches } from "./batches.ts";
 import { logFault } from "./log.ts";
 import { type Reading, RowMeter, SAVE_EVERY_ROWS } from "./row-meter.ts";
 import { settings } from "./schema.ts";
@@ -18,7 +19,7 @@ export class Store {
   readonly #storage: DurableObjectStorage;
   readonly #read;
   readonly #write;
-  #queue: (() => void)[] = [];
+  readonly #batches = new Batches();
   #effects: (() => void)[] = [];
   #undos: (() => void)[] = [];
   #paused: { held: (() => void)[]; timer: ReturnType<typeof setTimeout> } | undefined;
@@ -65,7 +66,7 @@ export class Store {
           reject(error);
         }
       };
-      this.#enqueue(run);
+      this.#batches.add(run);
     });
   }
 
@@ -79,7 +80,7 @@ export class Store {
     if (!paused) return;
     clearTimeout(paused.timer);
     this.#paused = undefined;
-    for (const run of paused.held) this.#enqueue(run);
+    for (const run of paused.held) this.#batches.add(run);
   }
 
   /** Inside a commit: runs once the transaction has succeeded. */
@@ -98,16 +99,6 @@ export class Store {
 
   write(key: string, value: unknown): void {
     this.#write.run({ key, value });
-  }
-
-  #enqueue(run: () => void): void {
-    if (this.#queue.push(run) === 1) setTimeout(() => this.#drain(), 0);
-  }
-
-  #drain(): void {
-    const queue = this.#queue;
-    this.#queue = [];
-    for (const run of queue) run();
   }
 
   /** The count is saved only with work that writes anyway. */

@@ -57,7 +57,7 @@ export async function startLocalNode(options: LocalNodeOptions): Promise<LocalNo
       host: HOST,
       port: 0,
       cf: false,
-      // Both keep Miniflare's own proxy Workers out of the request's path, inbound and outbound.
+      // The first keeps Miniflare's proxy Worker out of the way in; the second spares the one on the way out a copy.
       unsafeDirectSockets: [{ host: HOST, port: options.port }],
       stripCfConnectingIp: false,
       unsafeInspectDurableObjects: options.inspectable,

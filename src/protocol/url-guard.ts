@@ -1,4 +1,5 @@
 import ipaddr from "ipaddr.js";
+import { BoundedMap } from "./bounded-map.ts";
 
 /** What a node may call besides public HTTPS hosts. Only a node on the operator's machine allows loopback. */
 export interface Reach {
@@ -7,13 +8,17 @@ export interface Reach {
 
 const PRIVATE_SUFFIX = /(^|\.)(localhost|local|localdomain|internal|intranet|lan|home|corp|arpa)$/;
 
-function addressOf(url: URL): ipaddr.IPv4 | ipaddr.IPv6 | undefined {
-  const host = url.hostname.replace(/^\[|\]$/g, "");
-  return ipaddr.isValid(host) ? ipaddr.process(host) : undefined;
-}
+/** Parsing an address is slow, and a node meets the same few hosts again and again. */
+const ranges = new BoundedMap<string, string>(100);
 
-export const isLoopback = (url: URL): boolean =>
-  url.hostname === "localhost" || addressOf(url)?.range() === "loopback";
+/** The class of the URL's address, such as `unicast` or `loopback`; `name` if it has a host name. */
+const rangeOf = ({ hostname }: URL): string =>
+  ranges.ensure(hostname, () => {
+    const host = hostname.replace(/^\[|\]$/g, "");
+    return ipaddr.isValid(host) ? ipaddr.process(host).range() : "name";
+  });
+
+export const isLoopback = (url: URL): boolean => url.hostname === "localhost" || rangeOf(url) === "loopback";
 
 /** Why the node will not call this URL, or undefined if it will. */
 export function urlProblem(text: string, reach: Reach): string | undefined {
@@ -22,12 +27,12 @@ export function urlProblem(text: string, reach: Reach): string | undefined {
   if (url.username || url.password) return "must not hold a user name or password";
   if (reach.loopback && isLoopback(url) && /^https?:$/.test(url.protocol)) return undefined;
 
-  const address = addressOf(url);
+  const range = rangeOf(url);
   const name = url.hostname.replace(/\.+$/, "");
-  if (address ? address.range() !== "unicast" : PRIVATE_SUFFIX.test(name) || !name.includes(".")) {
+  if (range === "name" ? PRIVATE_SUFFIX.test(name) || !name.includes(".") : range !== "unicast") {
     return "names a private address; use a public host name";
   }
-  if (address) return "names an IP address; use a public host name";
+  if (range !== "name") return "names an IP address; use a public host name";
   return url.protocol === "https:" ? undefined : "must use https";
 }
 

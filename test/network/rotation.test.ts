@@ -66,6 +66,9 @@ test("a busy identity rotates at the first try, and its card, every receipt and 
   expect(new Set(tasks.map((task) => verifyTask(task, history).history.events.length))).toEqual(
     new Set([1, 2, 3, 4]),
   );
+  // Read again, each receipt is put together from its record, under the keys of its own time.
+  await there.evict(provider.aid);
+  for (const task of tasks) expect(await agent.rpc("GetTask", { id: task.id })).toEqual(task);
   const { identity } = await fetchCard(provider.url);
   expect(identity).toMatchObject({ aid: provider.aid, history: { encoded: history.encoded } });
   expect(identity?.updated_at).toBeGreaterThan(Number(cardBefore.identity?.updated_at));

@@ -23,9 +23,10 @@ const SHAPES: Record<string, Shape> = {
   _32_kib: { connections: 32, calls: 600, textBytes: 32 * KIB },
 };
 
-async function startSdkObject(echoUrl: string, stateDir: string) {
+async function startWorker(entry: string, echoUrl: string, scratch: string) {
   const root = join(import.meta.dirname, "../peers");
-  const script = await bundleWorker(root, "sdk-object.worker.ts");
+  const script = await bundleWorker(root, entry);
+  const stateDir = join(scratch, entry);
   return startLocalNode({ root, script, stateDir, port: 0, variables: { ECHO_URL: echoUrl } });
 }
 
@@ -36,7 +37,8 @@ export default {
     const echo = await startProcess("echo.ts");
     const node = await TestNode.start({}, { inspectable: false });
     const sqlite = await startProcess("sdk-sqlite.ts", echo.url, join(scratch, "tasks.db"));
-    const object = await startSdkObject(echo.url, scratch);
+    const object = await startWorker("sdk-object.worker.ts", echo.url, scratch);
+    const bare = await startWorker("bare.worker.ts", echo.url, scratch);
     try {
       const { target } = await echoProvider(node, echo.url);
       const compare = (rounds: number, shape: Shape) =>
@@ -44,6 +46,7 @@ export default {
           postern: () => callsPerSecond({ ...target, ...shape }),
           sqlite: () => callsPerSecond({ url: sqlite.url, credentials: anonymous, ...shape }),
           object: () => callsPerSecond({ url: `${object.origin}/`, credentials: anonymous, ...shape }),
+          bare: () => callsPerSecond({ url: `${bare.origin}/`, credentials: anonymous, ...shape }),
         });
       await compare(1, { connections: 32, calls: 3000 });
 
@@ -55,10 +58,12 @@ export default {
         figures[`sdk_object${suffix}`] = rates.object;
         figures[`over_sdk_sqlite${suffix}`] = rates.postern / rates.sqlite;
         figures[`over_sdk_object${suffix}`] = rates.postern / rates.object;
+        figures[`bare_over_sdk_sqlite${suffix}`] = rates.bare / rates.sqlite;
+        figures[`bare_over_sdk_object${suffix}`] = rates.bare / rates.object;
       }
       return { ...figures, rows_per_call: await rowsPerCall(echo.url) };
     } finally {
-      await Promise.all([echo.stop(), node.stop(), sqlite.stop(), object.stop()]);
+      await Promise.all([echo.stop(), node.stop(), sqlite.stop(), object.stop(), bare.stop()]);
       rmSync(scratch, { recursive: true });
     }
   },
