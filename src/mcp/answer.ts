@@ -1,7 +1,9 @@
 // From a tool's result, or its refusal, to what the model reads: marked where it is untrusted, and bounded.
+import { identifier } from "../protocol/a2a.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import { Refusal } from "../protocol/refusal.ts";
-import { MAX_RESULT_BYTES, pieceOf, sizeOf } from "./cut.ts";
+import { validate } from "../protocol/validate.ts";
+import { MAX_RESULT_BYTES, pieceOf, position, sizeOf } from "./cut.ts";
 import type { Run, Tool } from "./tool.ts";
 
 const MAX_ERROR_LENGTH = 2000;
@@ -12,6 +14,16 @@ const warningAbout = (what: string) => ({
 
 /** As JSON, so that nobody's words can pass for the end of the field that holds them. */
 const asContent = (value: JsonObject) => [{ type: "text" as const, text: JSON.stringify(value) }];
+
+const inputs = new Map<Tool, Tool["input"]>();
+
+/** With `from`, for a tool that is called again for each piece of its result. */
+export function inputOf(tool: Tool): Tool["input"] {
+  if (tool.effect !== "reads" && !tool.readsOn) return tool.input;
+  const input = inputs.get(tool) ?? tool.input.extend({ from: position.optional() });
+  inputs.set(tool, input);
+  return input;
+}
 
 async function boundedResult(name: string, tool: Tool, run: Run, given: JsonObject): Promise<JsonObject> {
   const { from, ...input } = given as JsonObject & { from?: string };
@@ -35,13 +47,13 @@ async function boundedResult(name: string, tool: Tool, run: Run, given: JsonObje
 
 export async function answer(name: string, tool: Tool, run: Run, input: JsonObject) {
   try {
-    const result = await boundedResult(name, tool, run, input);
+    const result = await boundedResult(name, tool, run, validate(inputOf(tool), input));
     return { content: asContent(result), structuredContent: result };
   } catch (error) {
     const { code, message } = error instanceof Refusal ? error : { code: "internal", message: String(error) };
     const failure = {
       ...warningAbout("part of this error's message"),
-      task_id: input.task_id,
+      task_id: identifier.safeParse(input.task_id).data,
       error: { code, message: message.slice(0, MAX_ERROR_LENGTH).toWellFormed() },
     };
     return { content: asContent(failure), isError: true };

@@ -42,6 +42,8 @@ export interface Tool<
   input: Input;
   output: Output;
   call(run: Run<NoInfer<Names>>, input: z.output<Input>): Promise<z.output<Output>>;
+  /** It does more than read, but what gives a large result can be repeated for each piece. */
+  readsOn?: true;
   /** A tool that only reads needs none: it is called again for each piece. */
   pieces?(output: z.output<Output>, input: z.output<Input>): Pieces;
 }

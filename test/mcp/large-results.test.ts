@@ -120,3 +120,16 @@ test("any text is cut into well-formed pieces within the limit, which join to th
     { seed: 6, numRuns: 30 },
   );
 });
+
+test("a large notification is pulled in pieces", async () => {
+  const { id } = await friend.run("notify.send", { to: me.aid, summary: "Long", text: HUGE });
+  const pulled = await assistant.call("handle_received", { id, action: "pull" });
+  expect((await readOn(pulled)).parts).toEqual([{ text: HUGE }]);
+});
+
+test("wrong arguments get a short answer that names the fault, however many there are", async () => {
+  const parts = Array.from({ length: 100_000 }, () => 1);
+  expect(await assistant.refusal("send_message", { to: friend.aid, parts })).toMatch(/parts/);
+  expect(await assistant.refusal("get_task", { task_id: "x".repeat(50_000) })).toMatch(/task_id/);
+  await expect(assistant.call("constructor")).rejects.toThrow("no tool of that name");
+});

@@ -133,6 +133,7 @@ export const messageTools = {
     effect: "commits",
     operations: ["inbox.ack", "notify.pull", "notify.ack", "notify.delete"],
     untrusted: "these parts",
+    readsOn: true,
     input: z.strictObject({ id: identifier, action: z.enum(["pull", "ack", "delete"]) }),
     output: z.object({ id: z.string(), state: z.string().optional(), parts }),
     async call(run, { id, action }) {
