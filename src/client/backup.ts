@@ -74,12 +74,17 @@ export async function* backUpNode({ run, proof }: Custodian): AsyncGenerator<Bac
 export type Contents = Omit<BackupPage, "page">[];
 
 /** Throws unless the node can read every object and has room for it. Writes nothing. */
-export async function checkRestorable({ run, proof }: Custodian, contents: Contents): Promise<void> {
+export async function checkRestorable(
+  { run, proof }: Custodian,
+  contents: Contents,
+  backup?: string,
+): Promise<void> {
   // One of each version will do. Only an empty hub and ledger, or a lone identity's absence, make room.
   const samples = new Map(contents.map((entry) => [`${entry.object.kind} ${entry.version}`, entry]));
   for (const { object, version } of samples.values()) {
-    const { vacant } = await run("restore.check", { proof, object, version });
-    if (vacant) continue;
+    const { vacant, restored } = await run("restore.check", { proof, object, backup, version });
+    // The ledger opens first, so an interrupted restore leaves it full. Only the hub's opening ends a restore.
+    if (vacant || (restored && object.kind === "ledger")) continue;
     if (contents.length === 1)
       throw new Refusal("conflict", `The node has, or has had, ${object.name}. A restore never overwrites.`);
     if (object.kind === "hub" || object.kind === "ledger")

@@ -50,8 +50,11 @@ export const restoreOperations = {
   "restore.check": operation({
     role: "admin",
     description: "Say whether an object could be restored from a snapshot of this version. Writes nothing.",
-    input: z.strictObject({ proof, object: objectRef, version: z.int() }),
-    output: z.object({ vacant: z.boolean() }),
+    input: z.strictObject({ proof, object: objectRef, backup: backup.optional(), version: z.int() }),
+    output: z.object({
+      vacant: z.boolean(),
+      restored: z.boolean().describe("It was opened from this very backup"),
+    }),
   }),
   "restore.load": operation({
     role: "admin",

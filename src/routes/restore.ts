@@ -12,8 +12,8 @@ function admitted({ env, envelope }: Session, proof: string) {
 }
 
 export const restoreHandlers = {
-  "restore.check": (session, { proof, object, version }) =>
-    callStep(admitted(session, proof), object, "custody.inspect", { version }),
+  "restore.check": (session, { proof, object, ...snapshot }) =>
+    callStep(admitted(session, proof), object, "custody.inspect", snapshot),
 
   "restore.load": async (session, { proof, object, ...page }) => {
     await callStep(admitted(session, proof), object, "custody.load", page);

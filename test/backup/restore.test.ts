@@ -116,8 +116,9 @@ test("a peer sees a restore as a rollback until the owner declares it, and a dec
 test("an interrupted restore serves nothing, even after a restart, and can be run again", async () => {
   const node = await kept(TestNode.start());
   const provider = await node.identity("provider", serving("work", service.url));
+  await grant(node, provider.aid, 5);
   const source = sourceOf(await backUp(node));
-  const target = await kept(TestNode.start());
+  const target = await kept(TestNode.start({ POSTERN_LEDGER_ID: (await health(node.origin)).ledger }));
   const custodian = custodianOf(target);
   await expect(restoreObjects(custodian, { ...source, pages: source.pages.slice(0, -1) })).rejects.toThrow(
     "No restore",
@@ -129,8 +130,11 @@ test("an interrupted restore serves nothing, even after a restart, and can be ru
   // This time all but the hub open, and serve.
   await restoreObjects(custodian, { ...source, contents: source.contents.slice(1) });
   const task = await peerOf(on(target, provider).url).call("work", {});
-  await checkRestorable(custodian, source.contents);
+  await expect(checkRestorable(custodian, source.contents, "another")).rejects.toThrow("in use");
+  await checkRestorable(custodian, source.contents, source.backup);
   await restoreObjects(custodian, source);
+  await expect(checkRestorable(custodian, source.contents, source.backup)).rejects.toThrow("in use");
+  await expectBalance(target, provider.aid, 5);
   expect(verdictOf(await on(target, provider).run("task.get", { id: task.id }))).toBe("OK");
   await expect(restoreObjects(custodian, sourceOf(source.pages))).rejects.toThrow("never overwrites");
   expect(await target.admin.run("node.status", {})).toMatchObject({ identities: 1 });

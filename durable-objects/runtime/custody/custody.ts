@@ -114,9 +114,9 @@ export class Custody {
       if (this.state === "live") await store.commit(() => saveObjectKey(notes, env, objectKey(notes, env)));
     },
 
-    "custody.inspect": async ({ version }) => {
+    "custody.inspect": async ({ backup, version }) => {
       migrationsThrough(this.#keeping.migrations, version);
-      return { vacant: this.#isVacant() };
+      return { vacant: this.#isVacant(), restored: backup !== undefined && this.#cameFrom(backup) };
     },
 
     "custody.load": async ({ backup, version, index, page }) => {

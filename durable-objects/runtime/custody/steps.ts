@@ -23,7 +23,7 @@ export interface Steps {
   "custody.read"(input: { cursor?: Cursor }): SnapshotPage | null;
   "custody.rewrap"(input: { fingerprint: string }): void;
   /** Writes nothing. Refuses a version that this code does not know. */
-  "custody.inspect"(input: { version: number }): { vacant: boolean };
+  "custody.inspect"(input: { backup?: string; version: number }): { vacant: boolean; restored: boolean };
   "custody.load"(input: { backup: string; version: number; index: number; page: string }): void;
   /** Returns the holds that are still in doubt. */
   "custody.open"(input: Restored & { backup: string; pages: number; doubtful: HoldKey[] }): HoldKey[];

@@ -94,7 +94,7 @@ async function restore(file: string): Promise<void> {
   const custodian = await asCustodian(chooseNode());
   const { node, proof } = custodian;
   checkFits(label, custodian);
-  await checkRestorable(custodian, contents);
+  await checkRestorable(custodian, contents, id);
   const aids = contents.flatMap(({ object }) => (object.kind === "identity" ? object.name : []));
   // A locked home asks for its passphrase before anything is written.
   for (const { name, aid } of homeIdentities()) if (aids.includes(aid)) readKey(ownerKeyPath(name));
