@@ -23,6 +23,7 @@ import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import type { ListenEvent } from "../../src/protocol/listen.ts";
 import { type SealKey, signSealKey } from "../../src/protocol/seal-key.ts";
 import { ENVELOPE, SEALED_TEXT } from "../../src/protocol/sealed.ts";
+import { DAY_MS } from "../../src/protocol/time.ts";
 import { PATIENT } from "../network/support.ts";
 import { TestNode } from "../support/node.ts";
 import { startService } from "../support/service.ts";
@@ -324,11 +325,15 @@ describe("a node that changes a sealed task", async () => {
         return {};
       });
     };
-    const forged = { ...(await bob.plain.run("task.get", { id })), history: [first, clear] };
+    const held = await bob.plain.run("task.get", { id });
+    const forged = { ...held, history: [first, clear] };
     await hear(clear, { run: async () => forged as never });
     expect(await hear(second, bob.plain, false)).toBe("retry");
     await hear(second);
     await hear(second);
+    // By then the listener may have forgotten what it handled.
+    using _later = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 61 * DAY_MS);
+    await hear(third, { run: async () => held as never });
     expect(handled).toEqual(["Second"]);
   });
 

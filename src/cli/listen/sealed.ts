@@ -1,6 +1,6 @@
 // Opens events for the handlers, and seals their replies. A handler never sees what fails a check.
 import { idOf, verifyEnvelope } from "../../client/seal/envelope.ts";
-import { Keyring, type SealMemory } from "../../client/seal/keyring.ts";
+import { HANDLED_WITHIN_DAYS, Keyring, type SealMemory } from "../../client/seal/keyring.ts";
 import { readTask } from "../../client/seal/open.ts";
 import { threadOf } from "../../client/seal/reader.ts";
 import { Writer } from "../../client/seal/writer.ts";
@@ -11,6 +11,7 @@ import type { ListenEvent, Update } from "../../protocol/listen.ts";
 import { notVerified, Refusal } from "../../protocol/refusal.ts";
 import { partsOf } from "../../protocol/reply.ts";
 import { isSealed, isSealedPart } from "../../protocol/sealed.ts";
+import { DAY_MS } from "../../protocol/time.ts";
 import { hint } from "../output.ts";
 import type { IdentitySession } from "../session.ts";
 import { type Handle, HandlerError, type Handlers, type Run, sendable } from "./handler.ts";
@@ -29,6 +30,9 @@ async function openEvent(keyring: Keyring, event: ListenEvent, task: Task) {
   const [envelope, message] = [history[index]?.parts.find(isSealedPart), opened.history?.[index]];
   if (!envelope || !message) throw notVerified("It came in clear, so a node could have written it.");
   if (faults[index]) throw notVerified(faults[index]);
+  const { sealed } = verifyEnvelope(envelope);
+  if (Date.now() - sealed.header.at > HANDLED_WITHIN_DAYS * DAY_MS)
+    throw notVerified(`It was sealed over ${HANDLED_WITHIN_DAYS} days ago, so it may be a replay.`);
 
   const turns = (opened.history ?? []).flatMap((each, at): Message[] =>
     faults[at] ? [] : [{ ...each, role: each.role === ownRole ? "ROLE_AGENT" : "ROLE_USER" }],
@@ -36,7 +40,7 @@ async function openEvent(keyring: Keyring, event: ListenEvent, task: Task) {
   const { parts } = message;
   const content = { text: textOf(parts), parts, metadata: undefined, history: conversationOf(turns) };
   return {
-    id: idOf(verifyEnvelope(envelope).sealed),
+    id: idOf(sealed),
     event: { ...event, ...content, sealed: true as const },
   };
 }

@@ -21,6 +21,8 @@ const envelope = z.strictObject({
     role: message.shape.role,
     /** `opening`, `message` or `artifact:ID`. */
     place: z.string(),
+    /** When it was sealed, in milliseconds. */
+    at: z.int(),
     /** The id of its author's envelope before it, in the history or in the artifact. */
     after: z.string().optional(),
   }),

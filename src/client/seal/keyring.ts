@@ -4,6 +4,7 @@ import { BoundedMap } from "../../protocol/bounded-map.ts";
 import { KEY_PATTERN, sha256 } from "../../protocol/crypto.ts";
 import { AID_PATTERN } from "../../protocol/ids.ts";
 import { isSamePair, type SealKey, sealKey, supersedes } from "../../protocol/seal-key.ts";
+import { DAY_MS } from "../../protocol/time.ts";
 import { keysFrom, type PrivateKeys } from "./envelope.ts";
 
 /** Durable, private JSON values. A name is a word, or two with a slash between them. */
@@ -11,6 +12,13 @@ export interface SealMemory {
   read<Schema extends z.ZodType>(name: string, schema: Schema): z.output<Schema> | undefined;
   write(name: string, value: unknown): void;
 }
+
+/** These grow with use, so a memory may drop what has not been written for `REMEMBERED_MS`. */
+export const PASSING = ["tasks", "handled"];
+export const REMEMBERED_MS = 90 * DAY_MS;
+
+/** A listener acts on nothing older, so no replay outlasts its record, even from a sender whose clock is ahead. */
+export const HANDLED_WITHIN_DAYS = 60;
 
 /** The secrets are newest first. Replaced ones stay, to open what was sealed to them. */
 const own = z.object({ enabled: z.boolean(), secrets: z.array(z.string().regex(KEY_PATTERN)) });

@@ -89,7 +89,16 @@ export class Writer {
       if (canonicalJson(before) === canonicalJson(content)) return earlier.parts;
     }
 
-    const header = { sender: published, to, task, kind, role, place, after: this.#latest.get(place) };
+    const header = {
+      sender: published,
+      to,
+      task,
+      kind,
+      role,
+      place,
+      at: Date.now(),
+      after: this.#latest.get(place),
+    };
     const sealed = await seal(content, header, keys, this.#reader);
     this.#latest.set(place, idOf(sealed));
     this.#keyring.noteTask(task, { peer: to, whole: place === "opening", seen: [idOf(sealed)] });
