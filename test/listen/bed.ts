@@ -99,7 +99,12 @@ export class Bed {
       this.spawn(process.execPath, [join(ROOT, "bin/postern.js"), ...args], env);
     const asAgent = (...args: string[]) => postern({ POSTERN_TOKEN: token }, ...args);
     const asOperator = (...args: string[]) =>
-      postern({ POSTERN_OPERATOR_KEY: identity.ownerKey }, "--id", identity.aid, ...args);
+      postern(
+        { POSTERN_OPERATOR_KEY: identity.ownerKey, POSTERN_PASSPHRASE: "of the lock" },
+        "--id",
+        identity.aid,
+        ...args,
+      );
     const listen = (...flags: string[]) => asAgent("listen", ...flags).says("Listening");
     const status = () => identity.run("listen.status", {});
     return { ...identity, token, asAgent, asOperator, listen, status };

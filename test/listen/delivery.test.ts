@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket } from "ws";
+import { keepPresent } from "../../src/cli/listen/presence.ts";
 import { asOperator, bearer, newPrivateKey, rotateKeys, stateOf } from "../../src/client/index.ts";
 import { listenPath, type NodeFrame, PING } from "../../src/protocol/listen.ts";
+import { PRESENCE_MS } from "../../src/protocol/listing.ts";
 import type { TestIdentity } from "../support/node.ts";
 import { startService } from "../support/service.ts";
 import { Bed, lastWords, peerOf, until } from "./bed.ts";
@@ -182,4 +184,24 @@ test("an idle listener leaves its object asleep, pings and all, and a task still
   await until(() => events.length);
   expect(events[0]?.event.text).toBe("hello");
   socket.close();
+});
+
+test("an idle listener renews its identity's presence before that lapses", async () => {
+  const provider = await bed.provider();
+  await provider.run("identity.publish", { visibility: "listed" });
+  const hosting = "FROM settings WHERE key = 'hosting'";
+  const onlineUntil = async () =>
+    (await bed.node.sql(provider.aid, `SELECT value ->> '$.onlineUntil' AS until ${hosting}`))[0]?.until;
+  await bed.node.sql(
+    provider.aid,
+    "UPDATE settings SET value = json_set(value, '$.onlineUntil', 0) WHERE key = 'hosting'",
+  );
+  await bed.node.evict(provider.aid);
+
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+  onTestFinished(keepPresent(provider));
+  expect(await onlineUntil()).toBe(0);
+  vi.advanceTimersByTime(PRESENCE_MS - 1);
+  await until(async () => Number(await onlineUntil()) > Date.now());
 });

@@ -31,7 +31,7 @@ describe.concurrent("a command", () => {
   test("gets the event on standard input alone, and only its output goes back", async () => {
     const provider = await bed.provider();
     const peer = await peerOf(provider, "trust");
-    const line = 'cat; echo "key=$POSTERN_OPERATOR_KEY." >&2';
+    const line = 'cat; echo "key=$POSTERN_OPERATOR_KEY$POSTERN_PASSPHRASE." >&2';
     const listener = await provider.asOperator("listen", "--exec", line).says("Listening");
     const text = "$(touch injected); `touch injected`";
     const task = await peer.ask(text, { messageId: "m1" });

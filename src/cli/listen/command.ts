@@ -7,9 +7,9 @@ import { HandlerError } from "./handler.ts";
 /** EX_TEMPFAIL, and the shell's own statuses for a command that it could not start. */
 const TRY_LATER = new Set([75, 126, 127]);
 
-/** A command that peers drive must not get to act as the operator. */
+/** A command that peers drive must not get to act as the operator, nor to unlock the keys. */
 function environment(): NodeJS.ProcessEnv {
-  const { POSTERN_OPERATOR_KEY: _, ...rest } = process.env;
+  const { POSTERN_OPERATOR_KEY: _key, POSTERN_PASSPHRASE: _passphrase, ...rest } = process.env;
   return rest;
 }
 

@@ -7,6 +7,7 @@ import { sealMemoryInUse } from "../seal-home.ts";
 import { advise, asIdentity } from "../session.ts";
 import type { Handler } from "./handler.ts";
 import { Listener } from "./listener.ts";
+import { keepPresent } from "./presence.ts";
 import { replyByCommand, replyByHttp, wakeByCommand, wakeByHttp, wakeByLog } from "./runtimes.ts";
 import { sealedEvents } from "./sealed.ts";
 import { type LocalServices, readLocalServices } from "./serve.ts";
@@ -86,6 +87,7 @@ export async function listen(flags: ListenFlags): Promise<void> {
   // Commands have process groups of their own, so a signal's default action would leave them running.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
     process.on(signal, () => (signals++ === 0 ? void listener.leave() : listener.stop()));
+  const stopHeartbeats = keepPresent(me);
   try {
     await listener.run(me).catch(
       advise({
@@ -94,6 +96,7 @@ export async function listen(flags: ListenFlags): Promise<void> {
       }),
     );
   } finally {
+    stopHeartbeats();
     // Neither a service that is slow to answer nor a command's background job may keep the process.
     setTimeout(() => process.exit(), 200).unref();
   }
