@@ -4,6 +4,7 @@ import type { Part } from "../protocol/a2a.ts";
 import { concat, KIB, toBytes } from "../protocol/bytes.ts";
 import { sha256 } from "../protocol/crypto.ts";
 import {
+  type Claims,
   checkClaims,
   claimsOf,
   fileMismatch,
@@ -89,24 +90,42 @@ function download(url: string, size: number | undefined, { onProgress, signal }:
   });
 }
 
-async function bestLink(url: string, digest: string | undefined, { me, node, signal }: FetchOptions) {
-  const own = await me?.run("blob.get", { file: url.slice(0, 2048) }, signal).catch((error: unknown) => {
+async function checked(url: string, claims: Claims, options: FetchOptions): Promise<Uint8Array> {
+  const bytes = await download(url, claims.size, options);
+  checkClaims(claims, bytes.length, sha256(bytes));
+  return bytes;
+}
+
+function fromSender(url: string, claims: Claims, options: FetchOptions): Promise<Uint8Array> {
+  const { node } = options;
+  const problem = urlProblem(url, { loopback: node !== undefined && isLoopback(new URL(node)) });
+  if (problem) return Promise.reject(new Refusal("bad_request", `The file's link ${problem}.`));
+  return checked(url, claims, options);
+}
+
+/** From the identity's own copy, or else from the link, or else from where the link's owner has moved. */
+async function linked(url: string, claims: Claims, options: FetchOptions): Promise<Uint8Array> {
+  const { me, signal } = options;
+  const reference = url.slice(0, 2048);
+  const own = await me?.run("blob.get", { file: reference }, signal).catch((error: unknown) => {
     if (!(error instanceof Refusal && error.code === "not_found")) throw error;
   });
-  if (own?.url && (digest ?? own.sha256) === own.sha256) return { url: own.url, sha256: own.sha256 };
-  const problem = urlProblem(url, { loopback: node !== undefined && isLoopback(new URL(node)) });
-  if (problem) throw new Refusal("bad_request", `The file's link ${problem}.`);
-  return { url, sha256: digest };
+  if (own?.url && (claims.sha256 ?? own.sha256) === own.sha256)
+    return checked(own.url, { ...claims, sha256: own.sha256 }, options);
+  return fromSender(url, claims, options).catch(async (error: unknown) => {
+    const moved = (await me?.run("blob.locate", { url: reference }, signal))?.moved_to;
+    if (!moved) throw error;
+    return fromSender(moved, claims, options);
+  });
 }
 
 /** The bytes of a file part, linked or inline, once they match the size and SHA-256 that it states, and opened if sealed. */
 export async function fetchPart(part: Part, options: FetchOptions = {}): Promise<Uint8Array> {
   const claims = claimsOf(part);
   if (!claims) throw fileMismatch();
-  if (part.url === undefined && part.raw === undefined)
-    throw new Refusal("bad_request", "The part is no file.");
-  const link = part.url === undefined ? undefined : await bestLink(part.url, claims.sha256, options);
-  const bytes = link ? await download(link.url, claims.size, options) : toBytes(part.raw ?? "", "base64");
-  checkClaims({ ...claims, ...link }, bytes.length, sha256(bytes));
+  if (part.url !== undefined) return plainFile(part, await linked(part.url, claims, options));
+  if (part.raw === undefined) throw new Refusal("bad_request", "The part is no file.");
+  const bytes = toBytes(part.raw, "base64");
+  checkClaims(claims, bytes.length, sha256(bytes));
   return plainFile(part, bytes);
 }

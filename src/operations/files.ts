@@ -19,6 +19,8 @@ const storedFile = z.object({
 });
 export type StoredFileView = z.infer<typeof storedFile>;
 
+const movedTo = z.string().optional().describe("The link at its owner's present address, if that is another");
+
 const link = z.strictObject({ id: z.string().regex(FILE_ID_PATTERN), secret: z.string().max(64) });
 const stream = z.custom<ReadableStream<Uint8Array>>();
 
@@ -41,6 +43,12 @@ export const fileOperations = {
     description: "Describe a stored file, with the link to read it by.",
     input: z.strictObject({ file: reference }),
     output: storedFile,
+  }),
+  "blob.locate": operation({
+    role: "agent",
+    description: "Say where another agent's file is, if that agent has moved since it wrote the link.",
+    input: z.strictObject({ url: z.string().max(2048) }),
+    output: z.object({ moved_to: movedTo }),
   }),
   "blob.list": operation({
     role: "agent",
@@ -98,6 +106,7 @@ export const fileOperations = {
             .describe("Only `stored` and `inline` do not depend on another node"),
           id: identifier.optional(),
           url: z.string().optional(),
+          moved_to: movedTo,
         }),
       ),
     }),

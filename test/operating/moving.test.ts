@@ -3,11 +3,19 @@ import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { planDomains } from "../../src/cli/domains.ts";
-import { identityClient, rotateKeys, type Task } from "../../src/client/index.ts";
+import {
+  fetchPart,
+  type IdentityClient,
+  identityClient,
+  rotateKeys,
+  type Task,
+  uploadPart,
+} from "../../src/client/index.ts";
 import { signCard } from "../../src/protocol/card.ts";
 import { createSigner } from "../../src/protocol/crypto.ts";
 import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { signRequest } from "../../src/protocol/signed-request.ts";
+import { filesWhen } from "../files/support.ts";
 import { allow, PATIENT, textsOf } from "../network/support.ts";
 import { rowsOf } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
@@ -114,6 +122,30 @@ test("a peer with no open task is told too, and then reaches the mover by its na
   await move();
   await expect.poll(() => addressOf(peer, mover), PATIENT).toBe(newUrl);
   await until(mover, await peer.run("task.delegate", { to: "friend", text: "Hello" }), ["Hello"]);
+});
+
+test("a file's link follows its owner, for the recipient's node and for its client", async () => {
+  const { node, mover, old, move, newUrl } = await startMover();
+  const peer = await there.identity("peer");
+  await allow(mover, peer);
+  await allow(peer, mover);
+  // The stand-in domain passes no PUT on.
+  const direct: IdentityClient["run"] = async (name, input) =>
+    JSON.parse(
+      JSON.stringify(await mover.run(name, input)).replace(
+        `"upload_url":"${old.url}`,
+        `"upload_url":"${node.origin}`,
+      ),
+    );
+  const part = await uploadPart({ run: direct }, Buffer.from("A contract"));
+  expect(part.url).toContain(old.url);
+  await old.stop();
+  await move();
+  await expect.poll(() => addressOf(peer, mover), PATIENT).toBe(newUrl);
+
+  expect(String(await fetchPart(part, { me: peer, node: there.origin }))).toBe("A contract");
+  const { id } = await mover.run("task.delegate", { to: peer.url, parts: [part] });
+  await filesWhen(peer, id, "stored");
 });
 
 test("a peer that was not told is served at the old domain, and follows the card that it finds there", async () => {

@@ -1,13 +1,13 @@
 // Fetching a linked file into storage. The link is another agent's choice, so it gets a caller's reach.
 import { guardedFetch } from "../../../src/outbound/guarded-fetch.ts";
-import { readFileUrl } from "../../../src/protocol/files.ts";
+import { fileUrl, readFileUrl } from "../../../src/protocol/files.ts";
 import { Refusal, type RefusalCode } from "../../../src/protocol/refusal.ts";
 import { urlProblem } from "../../../src/protocol/url-guard.ts";
 import { callObject } from "../../runtime/call-object.ts";
 import { callerReach } from "../../runtime/env.ts";
 import type { Identity } from "../context.ts";
 import { presentOrigin } from "../hosting.ts";
-import type { StoredFile } from "./catalog.ts";
+import { clearChunks, type StoredFile } from "./catalog.ts";
 import { fillFile } from "./chunks.ts";
 
 /** Only `unavailable` may pass with time. */
@@ -31,7 +31,16 @@ interface Fetch {
   keepMs: number;
 }
 
-export async function fetchInto(
+/** The same link at the address that its owner has now, if that is known to be another. */
+export function movedLink(identity: Identity, url: string): string | undefined {
+  const link = readFileUrl(url);
+  if (!link) return undefined;
+  const address = identity.peers.get(link.aid).url;
+  const origin = address ? new URL(address).origin : presentOrigin(identity, link.origin);
+  return origin === link.origin ? undefined : fileUrl(origin, link);
+}
+
+async function fetchFrom(
   identity: Identity,
   file: StoredFile,
   { url, origin, timeoutMs, keepMs }: Fetch,
@@ -56,4 +65,20 @@ export async function fetchInto(
     },
   );
   return "failure" in fetched ? "unavailable" : fetched.value;
+}
+
+/** The link as it was written comes first, since the known address may be the older of the two. */
+export async function fetchInto(
+  identity: Identity,
+  file: StoredFile,
+  fetch: Fetch,
+): Promise<StoredFile | FetchFailure> {
+  const { store } = identity;
+  const deadline = store.now() + fetch.timeoutMs;
+  const first = await fetchFrom(identity, file, fetch);
+  const url = typeof first === "string" && store.now() < deadline && movedLink(identity, fetch.url);
+  if (!url) return first;
+  await store.commit(() => clearChunks(identity, file));
+  const second = await fetchFrom(identity, file, { ...fetch, url, timeoutMs: deadline - store.now() });
+  return second === "gone" ? first : second;
 }

@@ -36,6 +36,7 @@ import {
 } from "./catalog.ts";
 import { fillFile, noSuchFile, streamOf } from "./chunks.ts";
 import { fileAt, partsIn } from "./copies.ts";
+import { movedLink } from "./fetching.ts";
 import { extendFile } from "./rent.ts";
 
 /** An upload that has not ended by then is deleted, and its room is free again. */
@@ -68,6 +69,7 @@ function locate(identity: Identity, part: Part, origin: string): TaskFile {
     held: url ? "stored" : file ? "copying" : "elsewhere",
     id: file?.id,
     url: url ?? part.url,
+    moved_to: url ? undefined : movedLink(identity, part.url),
   };
 }
 
@@ -116,6 +118,8 @@ export const fileHandlers = {
   },
 
   "blob.get": (identity, { file }, { origin }) => showFile(identity, namedFile(identity, file), origin),
+
+  "blob.locate": (identity, { url }) => ({ moved_to: movedLink(identity, url) }),
 
   "blob.list": (identity, { before, limit }, { origin }) => {
     const found = newestFiles(identity, before, limit + 1);
