@@ -163,9 +163,11 @@ declare const operations: {
         }>;
         name: z.ZodString;
       }, z.core.$strict>;
+      backup: z.ZodOptional<z.ZodString>;
       version: z.ZodInt;
     }, z.core.$strict>, z.ZodObject<{
       vacant: z.ZodBoolean;
+      restored: z.ZodBoolean;
     }, z.core.$strip>>;
     "restore.load": Declaration<z.ZodObject<{
       proof: z.ZodString;
@@ -5092,6 +5094,11 @@ declare const operations: {
       url: z.ZodOptional<z.ZodString>;
       expires_at: z.ZodString;
     }, z.core.$strip>>;
+    "blob.locate": Declaration<z.ZodObject<{
+      url: z.ZodString;
+    }, z.core.$strict>, z.ZodObject<{
+      moved_to: z.ZodOptional<z.ZodString>;
+    }, z.core.$strip>>;
     "blob.list": Declaration<z.ZodObject<{
       before: z.ZodOptional<z.ZodInt>;
       limit: z.ZodDefault<z.ZodInt>;
@@ -5195,6 +5202,7 @@ declare const operations: {
         }>;
         id: z.ZodOptional<z.ZodString>;
         url: z.ZodOptional<z.ZodString>;
+        moved_to: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
     }, z.core.$strip>>;
     "blob.write": Declaration<z.ZodObject<{

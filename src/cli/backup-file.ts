@@ -6,6 +6,7 @@ import { concat, MIB, toBytes, toText } from "../protocol/bytes.ts";
 import { parseJson } from "../protocol/json.ts";
 import { SECOND_MS } from "../protocol/time.ts";
 import { validate } from "../protocol/validate.ts";
+import { sizeText } from "./attachments.ts";
 import { counted, hint } from "./output.ts";
 import { passphraseOf } from "./passphrase.ts";
 import { readSealed, writeSealed } from "./sealed-file.ts";
@@ -23,8 +24,6 @@ export type Label = z.infer<typeof label>;
 const pageHead = z.object({ object: objectRef, version: z.int(), index: z.int() });
 
 const PROGRESS_EVERY_MS = 2 * SECOND_MS;
-
-export const mebibytes = (bytes: number): string => `${(bytes / MIB).toFixed(1)} MiB`;
 
 const COLLECT_EVERY_BYTES = 2 * MIB;
 
@@ -56,7 +55,7 @@ export class Progress {
     }
     if (Date.now() < this.#saidAt + PROGRESS_EVERY_MS) return;
     this.#saidAt = Date.now();
-    hint(`${this.#verb} ${mebibytes(this.#bytes)} of ${counted(this.objects, "object")}…`);
+    hint(`${this.#verb} ${sizeText(this.#bytes)} of ${counted(this.objects, "object")}…`);
   }
 }
 

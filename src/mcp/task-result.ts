@@ -6,7 +6,7 @@ import { isVendorPeer } from "../protocol/anp/negotiation.ts";
 import { HOP_RECEIPT, hopReceiptOf, NEXT_ATTEMPT } from "../protocol/invocation.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import { isSealed, SEAL, SEALED_TEXT } from "../protocol/sealed.ts";
-import { isSettled, isTerminal, stateOf } from "../protocol/task-state.ts";
+import { isSettled, isTerminal, ownRoleIn, stateOf } from "../protocol/task-state.ts";
 import type { Pieces } from "./tool.ts";
 
 export const taskId = identifier.describe("The task's `id`");
@@ -81,7 +81,7 @@ function adviceOn(task: Task): string | undefined {
 /** A model already has its own messages, so they are left out unless it asks. */
 export function showTask(task: Task, withOwnMessages = false): ShownTask {
   const { id, contextId, metadata, status, artifacts, history = [] } = task;
-  const ownRole = metadata?.["anet.role"] === "provider" ? "ROLE_AGENT" : "ROLE_USER";
+  const ownRole = ownRoleIn(task);
   const isShown = ({ role }: Message) => withOwnMessages || role !== ownRole;
   const brief = ({ taskId: _task, contextId: _context, ...message }: Message) => withoutEnvelopes(message);
   const { message } = status;

@@ -41,3 +41,7 @@ export type TaskRole = (typeof TASK_ROLES)[number];
 
 /** The caller's standing when its task was admitted. */
 export type Trust = "local" | "trusted" | "peer" | "public";
+
+/** The role in which this side of the task writes its messages. */
+export const ownRoleIn = ({ metadata }: Pick<Task, "metadata">) =>
+  metadata?.["anet.role"] === "provider" ? "ROLE_AGENT" : "ROLE_USER";

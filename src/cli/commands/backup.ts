@@ -12,7 +12,8 @@ import { randomId } from "../../protocol/crypto.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { isoTime } from "../../protocol/time.ts";
 import { globals, UsageError } from "../arguments.ts";
-import { type Label, mebibytes, openBackup, writeBackup } from "../backup-file.ts";
+import { sizeText } from "../attachments.ts";
+import { type Label, openBackup, writeBackup } from "../backup-file.ts";
 import { homeIdentities, identityWithAid, moveIdentity, ownerKeyPath, readKey } from "../home.ts";
 import { secretsOf } from "../node-secrets.ts";
 import { chooseNode, healthOf, storedNode } from "../nodes.ts";
@@ -54,7 +55,7 @@ async function backup(file: string, { identity }: { identity?: boolean }): Promi
   const written = await writeBackup(file, passphrase, label, pages);
   print({ file, ...label, ...written }, ({ objects, bytes }) => {
     const what = label.identity?.name ?? `${counted(objects, "object")} of ${label.node}`;
-    return `Backed up ${what} to ${file} (${mebibytes(bytes)}).`;
+    return `Backed up ${what} to ${file} (${sizeText(bytes)}).`;
   });
   hint("It holds no owner key and no admin key. Keep those with: postern keys export FILE");
 }

@@ -16,14 +16,14 @@ import {
   safeFileName,
 } from "../../protocol/files.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import type { TaskRole } from "../../protocol/task-state.ts";
+import { ownRoleIn, type TaskRole } from "../../protocol/task-state.ts";
 import { UsageError, wholeNumber } from "../arguments.ts";
 import { sizeText, withProgress } from "../attachments.ts";
 import { aboutFile, readBytes } from "../files.ts";
 import { hint, print, table } from "../output.ts";
 import { limitOption, newest } from "../pages.ts";
 import { asIdentity, type IdentitySession } from "../session.ts";
-import { noted, sideOption } from "../task-view.ts";
+import { sideOption } from "../task-view.ts";
 
 const FILE_HELP = "a file's id or link";
 const FILES_PER_PAGE = 200;
@@ -39,9 +39,11 @@ async function partsNamedBy(me: IdentitySession, reference: string, role?: TaskR
     return [{ url: reference }];
   }
   const task = await me.run("task.get", { id: reference, role });
-  const isProvider = noted(task, "role") === "provider";
-  const theirs = task.history?.filter(({ role }) => (role === "ROLE_USER") === isProvider) ?? [];
-  const parts = [...theirs, ...(isProvider ? [] : (task.artifacts ?? []))].flatMap(({ parts }) => parts);
+  const ownRole = ownRoleIn(task);
+  const theirs = task.history?.filter(({ role }) => role !== ownRole) ?? [];
+  const parts = [...theirs, ...(ownRole === "ROLE_USER" ? (task.artifacts ?? []) : [])].flatMap(
+    ({ parts }) => parts,
+  );
   if (!parts.some(isFilePart)) throw new Refusal("not_found", `The other side sent no file in ${task.id}.`);
   return parts.filter(isFilePart);
 }

@@ -2,7 +2,7 @@
 import { idOf, verifyEnvelope } from "../../client/seal/envelope.ts";
 import { HANDLED_WITHIN_DAYS, Keyring, type SealMemory } from "../../client/seal/keyring.ts";
 import { readTask } from "../../client/seal/open.ts";
-import { threadOf } from "../../client/seal/reader.ts";
+import { NOT_SEALED, threadOf } from "../../client/seal/reader.ts";
 import { Writer } from "../../client/seal/writer.ts";
 import { type Message, type Task, textOf } from "../../protocol/a2a.ts";
 import { conversationOf } from "../../protocol/conversation.ts";
@@ -28,7 +28,7 @@ async function openEvent(keyring: Keyring, event: ListenEvent, task: Task) {
   );
   const { opened, faults } = await readTask(keyring, task);
   const [envelope, message] = [history[index]?.parts.find(isSealedPart), opened.history?.[index]];
-  if (!envelope || !message) throw notVerified("It came in clear, so a node could have written it.");
+  if (!envelope || !message) throw notVerified(NOT_SEALED);
   if (faults[index]) throw notVerified(faults[index]);
   const { sealed } = verifyEnvelope(envelope);
   if (Date.now() - sealed.header.at > HANDLED_WITHIN_DAYS * DAY_MS)

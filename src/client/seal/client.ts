@@ -6,6 +6,7 @@ import { deriveTaskId } from "../../protocol/ids.ts";
 import { isObject } from "../../protocol/json.ts";
 import { notVerified, Refusal } from "../../protocol/refusal.ts";
 import { partsOf } from "../../protocol/reply.ts";
+import { ownRoleIn } from "../../protocol/task-state.ts";
 import type { IdentityClient } from "../client.ts";
 import { inClear, sendingInClear } from "./clear.ts";
 import { Keyring, type SealMemory } from "./keyring.ts";
@@ -86,7 +87,7 @@ const steps: Steps = {
     const task = sameTask(id, await me.run("task.get", { id, role }, signal));
     const writer = await Writer.continuing(me, keyring, task);
     if (!writer) return me.run("task.message", await inClear(me, input), signal);
-    const ownRole = task.metadata?.["anet.role"] === "provider" ? "ROLE_AGENT" : "ROLE_USER";
+    const ownRole = ownRoleIn(task);
     const earlier = task.history?.find((each) => each.messageId === message_id && each.role === ownRole);
     const sealed = await writer.reply(input, earlier);
     return me.run("task.message", { ...input, ...sealed }, signal);

@@ -5,7 +5,7 @@ import { claimsOf, isFilePart } from "../../protocol/files.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { notVerified, Refusal } from "../../protocol/refusal.ts";
 import { isSealedPart, SEAL, SEAL_PROBLEMS } from "../../protocol/sealed.ts";
-import { stateOf } from "../../protocol/task-state.ts";
+import { ownRoleIn, stateOf } from "../../protocol/task-state.ts";
 import { isEncryptedFile, plainFile } from "./cipher.ts";
 import { idOf, open, type SealedContent, verifyEnvelope } from "./envelope.ts";
 import type { Keyring, SealedTask } from "./keyring.ts";
@@ -24,12 +24,12 @@ export const threadOf = ({ id, metadata = {} }: Task): Thread => ({
   id,
   kind: String(metadata["anet.kind"] ?? "task"),
   peer: String(metadata["anet.peer_aid"]),
-  ownRole: metadata["anet.role"] === "provider" ? "ROLE_AGENT" : "ROLE_USER",
+  ownRole: ownRoleIn({ metadata }),
 });
 
 export const artifactPlace = (artifactId: string): string => `artifact:${artifactId}`;
 
-const NOT_SEALED = "It came in clear, so a node could have written it.";
+export const NOT_SEALED = "It came in clear, so a node could have written it.";
 const GAP = "Something that was sent before it is missing, or out of order.";
 const INJECTED = "Clear content was put into a sealed task; a node could have written it.";
 

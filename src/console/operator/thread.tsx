@@ -5,7 +5,7 @@ import { observedState } from "../../protocol/capability-call.ts";
 import { randomId } from "../../protocol/crypto.ts";
 import type { Reply } from "../../protocol/reply.ts";
 import { isSealed } from "../../protocol/sealed.ts";
-import { isTerminal, stateOf, stateSeqOf } from "../../protocol/task-state.ts";
+import { isTerminal, ownRoleIn, stateOf, stateSeqOf } from "../../protocol/task-state.ts";
 import { SECOND_MS } from "../../protocol/time.ts";
 import { counted } from "../../protocol/wording.ts";
 import { progressIn, X402 } from "../../protocol/x402.ts";
@@ -33,7 +33,7 @@ function Thread({ visit, task }: { visit: Visit; task: Task }) {
   const { history = [], status } = task;
   const isNew = status.message && !history.some(({ messageId }) => messageId === status.message?.messageId);
   const messages = isNew && status.message ? [...history, status.message] : history;
-  const ownRole = noted(task, "role") === "provider" ? "ROLE_AGENT" : "ROLE_USER";
+  const ownRole = ownRoleIn(task);
   const omitted = Number(noted(task, "history_omitted") ?? 0);
   const reply = observedState(task);
   const result =
