@@ -158,6 +158,11 @@ export const buyerOperations = {
     input: heldId,
     output: z.object({ id: z.string(), discarded: z.literal(true) }),
   }),
+  "anp.delete": operation({
+    description: "Delete a closed session's log. Its head and acceptance stay in the evidence.",
+    input: z.strictObject({ session }),
+    output: z.object({ session: z.string(), deleted: z.literal(true) }),
+  }),
   "anp.accept": operation({
     notInConsole: true,
     description: "Accept the vendor's latest offer, unless it has expired.",

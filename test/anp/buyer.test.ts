@@ -144,6 +144,24 @@ it.each(["its retention period is over", "its buyer is removed"])(
   },
 );
 
+it("keeps a deal's log past the retention period, until the operator deletes it", async () => {
+  const { buyer, agent, vendor, seller, session, offer, accept, heard } = await negotiation();
+  await accept(await offer(offerAt(1200)));
+  await expect(buyer.run("anp.delete", { session })).rejects.toThrow("still open");
+  await seller.send({ kind: "session_close", payload: {} }).then(heard);
+  await node.sql(
+    buyer.aid,
+    "UPDATE negotiations SET latest = json_set(latest, '$.closed_at', '2020-01-01T00:00:00.000Z')",
+  );
+  await buyer.run("config.apply", { config: { content_retention: "1d" } });
+  const purges = "SELECT 1 FROM jobs WHERE kind = 'purge' AND attempts > 0";
+  await eventually(async () => expect(await node.sql(buyer.aid, purges)).toEqual([]));
+  expect(verifyLog(await agent.run("anp.log", { session })).accepted_offer).toBeDefined();
+
+  await buyer.run("anp.delete", { session });
+  await eventually(async () => expect((await vendor.raw(`sessions/${session}/log`)).status).toBe(401));
+});
+
 it("deletes a sandbox session when its day is over, and keeps a live one", async () => {
   const { agent, vendor, seller, session } = await negotiation();
   const sandbox = await vendor.openSandbox();

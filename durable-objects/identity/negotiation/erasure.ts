@@ -9,9 +9,12 @@ import type { Identity, IdentityJobs } from "../context.ts";
 import { dropHeld, listHeld } from "./held.ts";
 import { negotiations } from "./schema.ts";
 
-const closedAt = sql<string | null>`${negotiations.latest} ->> '$.closed_at'`;
+/** Null for a deal too. Its log is the only record of the terms, so it stays until the operator deletes it. */
+const closedAt = sql<
+  string | null
+>`iif(${negotiations.latest} ->> '$.acceptance' IS NULL, ${negotiations.latest} ->> '$.closed_at', NULL)`;
 
-/** All of them, or those that closed by that time. */
+/** All of them, or those that closed with no deal by that time. */
 export function negotiationsOf({ store }: Identity, closedBy?: number): Negotiation[] {
   const closed = closedBy === undefined ? undefined : sql`${closedAt} <= ${isoTime(closedBy)}`;
   const rows = store.db.select().from(negotiations).where(closed).all();

@@ -25,7 +25,7 @@ export function findNegotiation(identity: Identity, id: string): Negotiation {
   if (found) return found;
   throw new Refusal(
     "not_found",
-    `This identity has no negotiation ${id}, or its retention period is over. List them with: postern anp sessions`,
+    `This identity has no negotiation ${id}, or its log has been deleted. List them with: postern anp sessions`,
   );
 }
 

@@ -11,6 +11,7 @@ import { Refusal } from "../../../src/protocol/refusal.ts";
 import { callObject } from "../../runtime/call-object.ts";
 import { type Call, fromNode } from "../../runtime/caller.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { eraseNegotiations } from "./erasure.ts";
 import { findNegotiation, follow } from "./follow.ts";
 import { dropHeld, findHeld, holdIfPrivate, listHeld } from "./held.ts";
 import { negotiations } from "./schema.ts";
@@ -120,6 +121,15 @@ export const moveHandlers = {
   "anp.discard": (identity, { id }) => {
     dropHeld(identity, findHeld(identity, id), "discarded");
     return { id, discarded: true };
+  },
+
+  "anp.delete": (identity, { session: id }) => {
+    const session = findNegotiation(identity, id);
+    if (session.status !== "closed")
+      throw new Refusal("conflict", `The session is still open. First run: postern anp close ${id}`);
+    eraseNegotiations(identity, [session], identity.self.get().aid);
+    identity.chain.append("anet.negotiation.deleted", { session: id });
+    return { session: id, deleted: true };
   },
 
   "anp.accept": (identity, { session: id, offer, signature }, call) => {

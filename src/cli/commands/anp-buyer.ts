@@ -111,6 +111,15 @@ async function release(id: string): Promise<void> {
   print(await me.run("anp.release", { id }), (after) => ["Sent.", ...describeSession(after)]);
 }
 
+async function remove(session: string): Promise<void> {
+  const me = asIdentity();
+  await me.confirm([
+    `Delete the log of ${session} for good, for its vendor too.`,
+    `To keep a copy, first run: ${me.command(`anp log ${session} --buyer`)} > log.json`,
+  ]);
+  print(await me.run("anp.delete", { session }), () => "Deleted.");
+}
+
 async function listSessions({ limit }: { limit: number }): Promise<void> {
   const me = asIdentity();
   const sessions = await newest(limit, 200, async (page) => {
@@ -158,6 +167,12 @@ export function buyerCommands(anp: Command): void {
     .addArgument(sessionArgument())
     .option("--offer <hash>", "only if this is its event_hash; automation should always say")
     .action(accept);
+
+  anp
+    .command("delete")
+    .description("★ Buyer: delete a closed session's log; a deal's is otherwise kept")
+    .addArgument(sessionArgument())
+    .action(remove);
 
   anp
     .command("held")
