@@ -33,6 +33,7 @@ const isNumeral = (token: string): boolean => /\d/.test(token);
 
 /** `570.000` is 570000 in Berlin and 570 in Boston. */
 function readingsOf(numeral: string): number[] {
+  if (/^\d+$/.test(numeral)) return [Number(numeral)];
   const [digits = "", exponent = "0"] = numeral.split("e");
   const groups = digits.split(/\D/);
   const whole = Number(`${groups.join("")}e${exponent}`);

@@ -29,7 +29,8 @@ const SHORT_TERM = /^[a-z0-9]{1,4}$/;
 const LEAST_FIGURE_IN_TERM = 1000;
 
 /** Drops the error of arithmetic: 0.57 million is not quite 570000. */
-const rounded = (figure: number): number => Number(figure.toPrecision(12));
+const rounded = (figure: number): number =>
+  Number.isInteger(figure) && figure < 1e12 ? figure : Number(figure.toPrecision(12));
 
 /** An offer also states what its reader can multiply out. */
 const amountsOf = (terms: Offer): number[] => [
