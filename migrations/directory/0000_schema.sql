@@ -24,6 +24,18 @@ CREATE VIRTUAL TABLE search USING fts5(
   terms, content = '', contentless_delete = 1, detail = none, tokenize = "porter ascii tokenchars '+#'"
 );
 
+-- What each signed card asks for each of its skills, so that the cheapest are found without reading the rest.
+CREATE TABLE offers (
+  card INTEGER NOT NULL,
+  slot TEXT NOT NULL,
+  listed_only INTEGER NOT NULL,
+  likely INTEGER NOT NULL,
+  least INTEGER NOT NULL,
+  PRIMARY KEY (card, slot)
+) WITHOUT ROWID;
+
+CREATE INDEX offers_by_price ON offers (slot, listed_only, likely, least);
+
 -- What raises an agent in the results. A signal outlives the card, and may come before it.
 CREATE TABLE signals (
   id TEXT NOT NULL,

@@ -3,6 +3,7 @@ import type { AgentCard, CardIdentity } from "../protocol/card.ts";
 import { sha256 } from "../protocol/crypto.ts";
 import { summarize } from "../protocol/listing.ts";
 import { HOUR_MS } from "../protocol/time.ts";
+import { offersOf, pricing } from "./offers.ts";
 import { KIND, termsOf } from "./terms.ts";
 
 /** The source of this node's own cards. */
@@ -37,6 +38,7 @@ export function rowOf(entry: Entry) {
     keys: identity?.history.encoded,
     updated_at: identity?.updated_at,
     summary,
+    offers: offersOf(summary),
     terms: termsOf(card, summary.tags),
     card,
   };
@@ -88,18 +90,22 @@ export function reindexing(
 }
 
 /** A card of this node's own is never replaced by one from elsewhere. */
-export const putting = (db: D1Database, rows: CardRow[]): D1PreparedStatement[] =>
-  reindexing(
+export const putting = (db: D1Database, rows: CardRow[]): D1PreparedStatement[] => [
+  ...reindexing(
     db,
     rows.map(({ id }) => id),
     db.prepare(UPSERT).bind(JSON.stringify(rows)),
-  );
+  ),
+  ...pricing(db, rows),
+];
 
 /** `which` is a condition on `cards`. The last statement returns a row for each card removed. */
 export const removing = (db: D1Database, which: string, ...values: unknown[]): D1PreparedStatement[] =>
-  [unindexing(which), `DELETE FROM cards WHERE ${which} RETURNING n`].map((statement) =>
-    db.prepare(statement).bind(...values),
-  );
+  [
+    unindexing(which),
+    `DELETE FROM offers WHERE card IN (SELECT n FROM cards WHERE ${which})`,
+    `DELETE FROM cards WHERE ${which} RETURNING n`,
+  ].map((statement) => db.prepare(statement).bind(...values));
 
 /** Gives each of these agents a signal's points; 0 takes the signal away. */
 export async function setSignal(db: D1Database, name: string, ids: string[], points: number): Promise<void> {

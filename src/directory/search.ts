@@ -29,6 +29,12 @@ const marksOf = ({ source, online_until, official, ratings }: Marks) => ({
   hub: source || undefined,
 });
 
+type Row = Marks & { summary: string };
+
+const LISTING = `summary, source, online_until, ${marksFor("cards.id")}`;
+
+const listingOf = (row: Row): Listing => ({ ...JSON.parse(row.summary), ...marksOf(row) });
+
 const anyOf = (terms: string[]) => `(${terms.map((term) => `"${term}"`).join(" OR ")})`;
 const allOf = (terms: string[]) => `(${terms.map((term) => `"${term}"`).join(" AND ")})`;
 
@@ -55,7 +61,7 @@ function tiersOf({ text = "", skill, tag, status }: Query, now: number): string[
 }
 
 const MATCHES = `
-  SELECT position, summary, source, online_until, ${marksFor("cards.id")}
+  SELECT position, ${LISTING}
   FROM search CROSS JOIN cards ON position = search.rowid
   WHERE search MATCH ? AND search.rowid > CAST(? AS INTEGER) AND online_until > ?
   ORDER BY search.rowid LIMIT ?`;
@@ -70,11 +76,11 @@ export async function findAgents(db: D1Database, query: Query): Promise<Output<"
     const { results } = await db
       .prepare(MATCHES)
       .bind(match, tier === firstTier ? after : 0, query.status === "online" ? now : -1, wanted)
-      .all<Marks & { position: number; summary: string }>();
+      .all<Row & { position: number }>();
     for (const row of results)
       found.push({
         cursor: `${tier}.${row.position}`,
-        agent: { ...JSON.parse(row.summary), ...marksOf(row) },
+        agent: listingOf(row),
       });
   }
   const page = found.slice(0, query.limit);
@@ -82,6 +88,29 @@ export async function findAgents(db: D1Database, query: Query): Promise<Output<"
     agents: page.map(({ agent }) => agent),
     next: found.length > page.length ? page.at(-1)?.cursor : undefined,
   };
+}
+
+const CHEAPEST = `
+  SELECT ${LISTING} FROM offers CROSS JOIN cards ON n = offers.card
+  WHERE slot = ? AND least <= ? AND online_until > ? ORDER BY listed_only, likely LIMIT ?`;
+
+const AMONG = `
+  SELECT ${LISTING} FROM cards CROSS JOIN offers ON offers.card = n AND slot = ?
+  WHERE id IN (SELECT value FROM json_each(?))`;
+
+/** The cheapest agents that can be asked for a slot under a ceiling. Those that take a stranger's call come first. */
+export async function cheapestFor(
+  db: D1Database,
+  { skill, status, limit }: Pick<Query, "status" | "limit"> & { skill: string },
+  ceiling: number,
+): Promise<Listing[]> {
+  const query = db.prepare(CHEAPEST).bind(skill, ceiling, status === "online" ? Date.now() : -1, limit);
+  return (await query.all<Row>()).results.map(listingOf);
+}
+
+/** Those of these agents that serve a slot. */
+export async function servingAmong(db: D1Database, slot: string, aids: string[]): Promise<Listing[]> {
+  return (await db.prepare(AMONG).bind(slot, JSON.stringify(aids)).all<Row>()).results.map(listingOf);
 }
 
 /** What the index has under an AID or a stock agent's URL. An agent with no card here can still be official. */

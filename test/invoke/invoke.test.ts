@@ -4,7 +4,7 @@ import { config } from "../../src/protocol/config.ts";
 import { randomId } from "../../src/protocol/crypto.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
 import { cardSigner, MockHub } from "../directory/mock-hub.ts";
-import { eventually, follow, namesFound } from "../directory/support.ts";
+import { eventually, follow, namesFound, queryDirectory } from "../directory/support.ts";
 import { Assistant } from "../mcp/support.ts";
 import { agentOf, expectBalance, expectBalancedBooks, grant, recordsOf } from "../payments/support.ts";
 import { GENEROUS, rowsOf, verdictOf } from "../support/calls.ts";
@@ -183,6 +183,34 @@ describe("choosing and paying", () => {
     expect(again?.map(({ id }) => id)).toEqual(first?.map(({ id }) => id));
     expect(callsOf(slot)).toHaveLength(ids.length);
     await expect(invoke("0", { other: 1 })).rejects.toMatchObject({ code: "message_id_reused" });
+  });
+
+  test("the cheapest agent and a payee are found behind a hundred that rank higher", async () => {
+    const [slot, hub] = [newSlot(), await MockHub.start()];
+    onTestFinished(() => hub.stop());
+    const { service: served } = config.parse(
+      serving(slot, service.url, { capability: { price: 2 } }),
+    ).modules;
+    for (const rival of Array.from({ length: 101 }, () => cardSigner("rival")))
+      hub.offer(rival.aid, rival.cardAt(hub.url, { ...served, takesText: false }), Date.now() + 600_000);
+    await follow(node, hub.url);
+    const [cheap, payee, buyer] = await Promise.all([
+      seller(slot, 4, 200),
+      seller(slot, 3, 200),
+      buyerWith(10, { agent_max: 5, agent_daily_max: 5 }),
+    ]);
+    const { modules } = serving(slot, `${service.url}/200`, { capability: { price: 1 } });
+    await cheap.run("config.apply", { config: { modules } });
+    const offers = `SELECT least FROM offers WHERE slot = '${slot}' AND least <> 2 ORDER BY least`;
+    await eventually(() => queryDirectory(node, offers)).toEqual([{ least: 1 }, { least: 3 }]);
+
+    expect(providersOf(await buyer.run("invoke.pay", { slot, max_credits: 1 }))).toEqual([cheap.aid]);
+    await buyer.run("payees.add", { aid: payee.aid });
+    expect(providersOf(await buyer.run("invoke.run", { slot, max_credits: 5 }))).toEqual([payee.aid]);
+    await node.admin.run("hubs.remove", { url: hub.url });
+    await eventually(() => queryDirectory(node, `SELECT 1 FROM offers WHERE slot = '${slot}'`)).toHaveLength(
+      2,
+    );
   });
 
   test("nothing is sent over the ceiling or an agent's limits, and within them an agent pays, by MCP too", async () => {

@@ -1,5 +1,5 @@
 // Who an invocation may go to. The directory proposes agents; only their signed cards set the terms.
-import { findAgents, lookUp } from "../../../src/directory/search.ts";
+import { cheapestFor, findAgents, lookUp, servingAmong } from "../../../src/directory/search.ts";
 import type { Input } from "../../../src/operations/index.ts";
 import { credits } from "../../../src/protocol/authorization.ts";
 import { ledgerOnCard, TEXT_SKILL } from "../../../src/protocol/card.ts";
@@ -10,6 +10,7 @@ import type { Tier } from "../../../src/protocol/spending.ts";
 import { readDirectory } from "../../runtime/directory.ts";
 import { knownTarget } from "../agents.ts";
 import type { Identity } from "../context.ts";
+import { payees } from "../payments/schema.ts";
 import { spendingForbidden } from "../payments/spending.ts";
 import { cardOfAgent, type SignedCard, signedCardOf } from "../signed-cards.ts";
 import { orderFor } from "./attempts.ts";
@@ -51,11 +52,28 @@ function candidateOf(identity: Identity, { target, card, signer }: SignedCard, w
   return amount instanceof Refusal ? amount : { ...target, amount, ledger: ledgerOnCard(card) ?? "" };
 }
 
-async function listedFor(identity: Identity, slot: string): Promise<Listing[]> {
-  const search = (status: "online" | "all") =>
-    readDirectory(identity.env, (db) => findAgents(db, { skill: slot, status, limit: SEARCHED }));
-  const found = (await Promise.all([search("online"), search("all")])).flatMap(({ agents }) => agents);
-  return rankCandidates([...new Map(found.map((agent) => [agent.aid, agent])).values()], slot);
+/** Past one page, the best ranked may all be too dear, or not be payees, so those are looked for too. */
+async function listedFor({ env, store }: Identity, { slot, maxCredits }: Wanted): Promise<Listing[]> {
+  const search = async (db: D1Database, status: "online" | "all") => {
+    const query = { skill: slot, status, limit: SEARCHED };
+    const { agents, next } = await findAgents(db, query);
+    if (!next) return agents;
+    const listed =
+      status === "all"
+        ? store.db
+            .select()
+            .from(payees)
+            .all()
+            .map(({ aid }) => aid)
+        : [];
+    const more = await Promise.all([
+      cheapestFor(db, query, maxCredits),
+      listed.length > 0 ? servingAmong(db, slot, listed) : [],
+    ]);
+    return agents.concat(...more);
+  };
+  const found = await readDirectory(env, (db) => Promise.all([search(db, "online"), search(db, "all")]));
+  return rankCandidates([...new Map(found.flat().map((agent) => [agent.aid, agent])).values()], slot);
 }
 
 async function indexedCandidate(identity: Identity, aid: string, wanted: Wanted, origin: string) {
@@ -95,7 +113,7 @@ export async function findCandidates(
   const passed = [identity.self.get().aid, named?.id ?? (to && knownTarget(identity, to, origin)?.id)];
   const refusals: Refusal[] = [];
   let cardsRead = 0;
-  for (const { aid, ...agent } of slot ? await listedFor(identity, slot) : []) {
+  for (const { aid, ...agent } of slot ? await listedFor(identity, wanted) : []) {
     if (candidates.length === MAX_ATTEMPTS || cardsRead === MAX_CARDS_READ) break;
     if (!aid || passed.includes(aid) || identity.peers.get(aid).list === "deny") continue;
     const amount = amountFor(identity, aid, agent, wanted);
