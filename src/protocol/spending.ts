@@ -27,6 +27,8 @@ export interface SpendRefusal {
   tier: Tier;
   limit: keyof Limits | "payees" | "card_price";
   message: string;
+  /** What the limit would have to be. */
+  needed?: number;
 }
 
 const PER_PAYMENT = { auto: "auto_max", agent: "agent_max", manual: "explicit_max" } as const;
@@ -51,9 +53,13 @@ export function spendRefusal(limits: Limits, spent: Spent, spend: Spend): SpendR
   const { tier, amount, payeeListed, listPrice } = spend;
   const refuse = (limit: SpendRefusal["limit"], message: string) => ({ tier, limit, message });
   const over = (limit: keyof Limits, used?: number) => {
-    if (amount + (used ?? 0) <= limits[limit]) return undefined;
+    const needed = amount + (used ?? 0);
+    if (needed <= limits[limit]) return undefined;
     const already = used === undefined ? "" : `, with the ${used} authorized today (UTC),`;
-    return refuse(limit, `A payment of ${credits(amount)}${already} is over ${limit} (${limits[limit]}).`);
+    return {
+      ...refuse(limit, `A payment of ${credits(amount)}${already} is over ${limit} (${limits[limit]}).`),
+      needed,
+    };
   };
   const overLimit =
     over("daily_max", spent.total) ??

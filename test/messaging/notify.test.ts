@@ -160,9 +160,16 @@ test("a fee is under the sender's tiers, and needs credits on the recipient's no
   await reader.run("notify.delete", { id });
 });
 
+test("a fee over its sender's limit is refused with the command that would allow it", async () => {
+  const { sender, reader } = await pair(node, {}, 20);
+  await expect(offer(sender, reader, 12)).rejects.toThrow("postern payments set explicit_max=12");
+});
+
 test("a minimum fee binds strangers, and a fee that is only claimed buys nothing", async () => {
   const { sender, reader } = await pair(node, { min_attention_fee: 3 }, 3);
-  expect(fateOf(await offer(sender, reader, 2))).toBe("fee_required");
+  const tooLittle = await offer(sender, reader, 2);
+  expect(fateOf(tooLittle)).toBe("fee_required");
+  expect(tooLittle.status.message?.parts[0]?.text).toContain("--fee 3");
   expect(fateOf(await sender.run("message.send", { to: reader.aid, text: "Free" }))).toBe("fee_required");
   const metadata = { "anet.post": { kind: "notification", summary: "Trust me", fee: 3 } };
   await expect(

@@ -67,8 +67,8 @@ export function authorize(identity: Identity, order: Order): SignedAuthorization
   return signed;
 }
 
-export function spendingForbidden({ limit, message }: SpendRefusal, payee: string): Refusal {
-  const command = limit === "payees" ? `payees add ${payee}` : `payments set ${limit}=N`;
+export function spendingForbidden({ limit, message, needed }: SpendRefusal, payee: string): Refusal {
+  const command = limit === "payees" ? `payees add ${payee}` : `payments set ${limit}=${needed}`;
   return new Refusal(
     "forbidden",
     `Nothing was sent. ${message} The operator allows it with: postern ${command}`,
