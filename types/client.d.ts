@@ -1435,11 +1435,20 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
     }, z.core.$strip>>;
     "job.relist": Declaration<z.ZodObject<{
+      id: z.ZodString;
+    }, z.core.$strict>, z.ZodObject<{}, z.core.$strict>>;
+    "job.abandon": Declaration<z.ZodObject<{
       id: z.ZodString;
     }, z.core.$strict>, z.ZodObject<{}, z.core.$strict>>;
     "job.attach": Declaration<z.ZodObject<{
@@ -1485,6 +1494,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -1528,6 +1543,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -1572,6 +1593,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -1614,6 +1641,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -1659,6 +1692,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -1701,6 +1740,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -1819,6 +1864,7 @@ declare const operations: {
     "subnet.has": Declaration<z.ZodObject<{
       id: z.ZodString;
       aid: z.ZodString;
+      keys: z.ZodOptional<z.ZodString>;
     }, z.core.$strict>, z.ZodObject<{
       member: z.ZodBoolean;
     }, z.core.$strip>>;
@@ -1904,6 +1950,10 @@ declare const operations: {
       }, z.core.$strip>>;
       harness: z.ZodOptional<z.ZodString>;
     }, z.core.$strip>>;
+    "subnet.announce": Declaration<z.ZodObject<{
+      id: z.ZodString;
+      node: z.ZodOptional<z.ZodString>;
+    }, z.core.$strict>, z.ZodObject<{}, z.core.$strict>>;
     "subnet.leave": Declaration<z.ZodObject<{
       id: z.ZodString;
     }, z.core.$strict>, z.ZodObject<{
@@ -3607,6 +3657,12 @@ declare const operations: {
       id: z.ZodString;
       discarded: z.ZodLiteral<true>;
     }, z.core.$strip>>;
+    "anp.delete": Declaration<z.ZodObject<{
+      session: z.ZodString;
+    }, z.core.$strict>, z.ZodObject<{
+      session: z.ZodString;
+      deleted: z.ZodLiteral<true>;
+    }, z.core.$strip>>;
     "anp.accept": Declaration<z.ZodObject<{
       session: z.ZodString;
       offer: z.ZodString;
@@ -4375,6 +4431,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -4481,6 +4543,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -4504,6 +4572,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -4547,6 +4621,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -4592,6 +4672,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -4635,6 +4721,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -4680,6 +4772,12 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
@@ -4722,12 +4820,19 @@ declare const operations: {
         task: z.ZodString;
         due_at: z.ZodOptional<z.ZodString>;
         submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
         result: z.ZodOptional<z.ZodString>;
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
     }, z.core.$strip>>;
     "jobs.vet": Declaration<z.ZodObject<{
       worker: z.ZodString;
+      keys: z.ZodOptional<z.ZodString>;
       listedPayeesOnly: z.ZodBoolean;
     }, z.core.$strict>, z.ZodObject<{
       accepted: z.ZodBoolean;
@@ -7610,6 +7715,12 @@ declare const receiptClaims: z.ZodObject<{
       }, z.core.$strict>>;
       usage_self_reported: z.ZodLiteral<true>;
     }, z.core.$strip>>;
+  }, z.core.$strip>>;
+  reward: z.ZodOptional<z.ZodObject<{
+    id: z.ZodString;
+    payer: z.ZodString;
+    amount: z.ZodInt;
+    ledger: z.ZodString;
   }, z.core.$strip>>;
   chain: z.ZodObject<{
     size: z.ZodInt;

@@ -6,7 +6,8 @@ import { fetchCardAsFeed, fetchFeed } from "../../src/outbound/remote-feed.ts";
 import { clip } from "../../src/protocol/listing.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../src/protocol/time.ts";
-import { operatorReach } from "../runtime/env.ts";
+import { urlProblem } from "../../src/protocol/url-guard.ts";
+import { callerReach, operatorReach } from "../runtime/env.ts";
 import { logFault } from "../runtime/log.ts";
 import { backoffMs } from "../runtime/outbox.ts";
 import type { Hub } from "./context.ts";
@@ -15,10 +16,12 @@ import type { hubs, Progress } from "./schema.ts";
 export type Followed = typeof hubs.$inferSelect;
 
 /** What to store once the step is done. */
-export type Step = Pick<Followed, "dueAt" | "progress">;
+export type Step = Pick<Followed, "dueAt" | "progress"> & { movedTo?: string };
 
 const PULL_EVERY_MS = { node: 5 * MINUTE_MS, agent: HOUR_MS };
 const HEAL_EVERY_MS = DAY_MS;
+/** Two origins that name each other must not keep the node busy. */
+const MOVE_AT_MOST_EVERY_MS = DAY_MS;
 
 /** These bound what an endless feed can cost. */
 const MAX_CARDS = 100_000;
@@ -32,6 +35,7 @@ export const fromTheStart = (now: number, earlier?: Progress): Progress => ({
   cards: earlier?.cards ?? 0,
   skipped: 0,
   pulledAt: earlier?.pulledAt,
+  movedAt: earlier?.movedAt,
   failures: 0,
 });
 
@@ -42,6 +46,14 @@ async function pullPage({ env, store }: Hub, { url, kind, progress: stored }: Fo
   const { cursor } = progress;
   const reach = operatorReach(env);
   const page = await (kind === "node" ? fetchFeed(url, cursor, reach) : fetchCardAsFeed(url, reach));
+  const { movedTo } = page;
+  // The hub chose this address, not the admin.
+  if (
+    movedTo &&
+    now - (progress.movedAt ?? 0) >= MOVE_AT_MOST_EVERY_MS &&
+    !urlProblem(movedTo, callerReach(env))
+  )
+    return { dueAt: now, progress: { ...fromTheStart(now), movedAt: now }, movedTo };
   const pages = progress.pages + 1;
   if (cursor > 0 && page.epoch !== progress.epoch)
     return { dueAt: now, progress: { ...fromTheStart(now, progress), pages } };
@@ -59,6 +71,7 @@ async function pullPage({ env, store }: Hub, { url, kind, progress: stored }: Fo
       skipped: progress.skipped + problems.length,
       skippedBecause: problems.length > 0 ? clip(String(problems.at(-1)), 400) : progress.skippedBecause,
       pulledAt: progress.pulledAt,
+      movedAt: progress.movedAt,
       failures: 0,
     };
     if (page.more) return { dueAt: now, progress: next };

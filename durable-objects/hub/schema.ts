@@ -46,6 +46,8 @@ export interface Progress {
   skipped: number;
   skippedBecause?: string;
   pulledAt?: number;
+  /** When it was followed here from its former origin. */
+  movedAt?: number;
   failures: number;
   error?: string;
 }

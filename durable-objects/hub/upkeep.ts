@@ -3,12 +3,12 @@
 import { and, asc, eq, gt, ne } from "drizzle-orm";
 import { POINTS, setSignal } from "../../src/directory/cards.ts";
 import { emptyDirectory, inDirectory } from "../../src/directory/database.ts";
-import { Refusal } from "../../src/protocol/refusal.ts";
+import { unlessUnknownAgent } from "../../src/protocol/refusal.ts";
 import { callObject } from "../runtime/call-object.ts";
 import { fromNode } from "../runtime/caller.ts";
 import type { Settle } from "../runtime/outbox.ts";
 import type { Hub } from "./context.ts";
-import { fromTheStart, stepFor } from "./pull.ts";
+import { type Followed, fromTheStart, type Step, stepFor } from "./pull.ts";
 import { hubs, identities, officials } from "./schema.ts";
 
 const LANE = "upkeep";
@@ -55,11 +55,6 @@ export const identitiesAfter = ({ store }: Hub, after: string, limit: number): s
     .all()
     .map(({ aid }) => aid);
 
-/** An identity that is still being founded, or is leaving, has nothing to give. */
-export function unlessAbsent(error: unknown): undefined {
-  if (!(error instanceof Refusal && error.code === "unknown_agent")) throw error;
-}
-
 /** Resolves to the last identity asked, or to undefined when there are no more. */
 async function reindexSome(hub: Hub, { origin, after }: Reindex): Promise<string | undefined> {
   if (after === undefined) {
@@ -69,7 +64,9 @@ async function reindexSome(hub: Hub, { origin, after }: Reindex): Promise<string
   }
   const next = identitiesAfter(hub, after, RELISTED_AT_ONCE);
   await Promise.all(
-    next.map((aid) => callObject(hub.env, aid, "identity.relist", fromNode(origin), {}).catch(unlessAbsent)),
+    next.map((aid) =>
+      callObject(hub.env, aid, "identity.relist", fromNode(origin), {}).catch(unlessUnknownAgent),
+    ),
   );
   return next.at(-1);
 }
@@ -88,13 +85,24 @@ async function reindexStep(hub: Hub, reindex: Reindex): Promise<() => void> {
   };
 }
 
+/** Does nothing if the admin has changed the hub meanwhile. */
+function recordStep({ store: { db } }: Hub, { url, kind, round }: Followed, step: Step | undefined): void {
+  const unchanged = and(eq(hubs.url, url), eq(hubs.round, round));
+  if (!step) return void db.delete(hubs).where(unchanged).run();
+  const { movedTo, ...next } = step;
+  const change = movedTo ? { removed: true, dueAt: 0 } : next;
+  if (!db.update(hubs).set(change).where(unchanged).returning().get() || !movedTo) return;
+  db.insert(hubs)
+    .values({ ...next, url: movedTo, kind, round: 0, removed: false })
+    .onConflictDoNothing()
+    .run();
+}
+
 async function pullStep(hub: Hub): Promise<() => void> {
-  const { db } = hub.store;
   const followed = mostDue(hub);
   if (!followed || followed.dueAt > hub.store.now()) return () => {};
   const step = await stepFor(hub, followed);
-  const unchanged = and(eq(hubs.url, followed.url), eq(hubs.round, followed.round));
-  return () => void (step ? db.update(hubs).set(step) : db.delete(hubs)).where(unchanged).run();
+  return () => recordStep(hub, followed, step);
 }
 
 export async function keepUp(hub: Hub): Promise<Settle> {

@@ -1,9 +1,10 @@
 import { totalUsage } from "../../src/operations/usage.ts";
+import { unlessUnknownAgent } from "../../src/protocol/refusal.ts";
 import { callObject, THE_NODE } from "../runtime/call-object.ts";
 import { fromNode } from "../runtime/caller.ts";
 import { usageOf } from "../runtime/usage.ts";
 import type { HubHandlers } from "./context.ts";
-import { identitiesAfter, unlessAbsent } from "./upkeep.ts";
+import { identitiesAfter } from "./upkeep.ts";
 
 export const usageHandlers = {
   "node.usage": (hub, { after, limit }, call) => {
@@ -16,7 +17,7 @@ export const usageHandlers = {
     return async () => {
       const others = await Promise.all([
         ...(after ? [] : [callObject(env, THE_NODE, "ledger.meter", envelope, {})]),
-        ...page.map((aid) => callObject(env, aid, "identity.meter", envelope, {}).catch(unlessAbsent)),
+        ...page.map((aid) => callObject(env, aid, "identity.meter", envelope, {}).catch(unlessUnknownAgent)),
       ]);
       return { ...totalUsage([...own, ...others.flatMap((usage) => usage ?? [])]), next: page[limit - 1] };
     };

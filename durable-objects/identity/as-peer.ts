@@ -8,6 +8,7 @@ import { callObject, THE_NODE } from "../runtime/call-object.ts";
 import { operatorReach } from "../runtime/env.ts";
 import type { Identity } from "./context.ts";
 import { asPeer, type Self } from "./keys.ts";
+import { followNode } from "./market/node-moves.ts";
 
 const SIGNINGS = 3;
 
@@ -47,7 +48,12 @@ export function askAsPeer<Name extends OperationName>(
   const { env } = identity;
   return signingAfresh(identity, (self) =>
     origin
-      ? callNode({ origin, aid, reach: operatorReach(env) }, { role: "peer", ...self }, name, input)
+      ? callNode(
+          { origin, aid, reach: operatorReach(env), onMoved: (to) => followNode(identity, origin, to) },
+          { role: "peer", ...self },
+          name,
+          input,
+        )
       : callObject(env, aid ?? THE_NODE, name, asPeer(self, ownOrigin), input),
   );
 }

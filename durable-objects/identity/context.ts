@@ -2,6 +2,7 @@ import type { OperationOf } from "../../src/operations/index.ts";
 import type { Destination } from "../../src/protocol/admission.ts";
 import type { HoldEnding } from "../runtime/holds.ts";
 import type { Handlers, Runtime } from "../runtime/host.ts";
+import type { Notice } from "../runtime/notices.ts";
 import { Cached } from "../runtime/store.ts";
 import { type Alerts, loadAlerts } from "./alerts.ts";
 import { Chain } from "./chain.ts";
@@ -33,6 +34,9 @@ export interface IdentityJobs {
   /** For a peer, or with no `aid` a ledger; with no `origin`, on this node. */
   keys: { origin?: string; aid?: string };
   moved: { origin: string; aid: string };
+  /** With no `origin`, a job or a subnet is on this node. */
+  news: { kind: "job" | "subnet" | "followed"; id: string; origin?: string };
+  windUp: Notice;
   locate: { task: number; at: "card" | "directory" };
   announce: { id: string; body: string };
   lapse: { task: number };

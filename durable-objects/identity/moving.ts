@@ -1,15 +1,15 @@
 // When the node gets a new origin: a later card, and word of it to the identity's peers.
 import { and, isNotNull, like, sql } from "drizzle-orm";
-import { backoffMs, type Settle } from "../runtime/outbox.ts";
+import type { Settle } from "../runtime/outbox.ts";
 import { askAsPeer } from "./as-peer.ts";
 import { changeSettings } from "./configure.ts";
 import type { Identity, IdentityJobs } from "./context.ts";
 import { changeHosting } from "./hosting.ts";
+import { queueNews, untilHeard } from "./news.ts";
 import { cardOf } from "./profile.ts";
 import { requesterOrigin } from "./provider/push.ts";
 import { isStock } from "./requester/links.ts";
 import { planSync } from "./requester/sync.ts";
-import { NEWS_ATTEMPTS } from "./rotation.ts";
 import { peers } from "./schema.ts";
 
 const FORMER_ORIGINS_KEPT = 8;
@@ -39,23 +39,16 @@ export function moveTo(identity: Identity, requested?: string): void {
   // Left to the alarm, which starts them a batch at a time.
   for (const [aid, at] of peersToTell(identity))
     outbox.schedule(`moved:${aid}`, "moved", { aid, origin: at }, store.now() + 1);
+  queueNews(identity, "address");
   // Each look at a provider's copy also tells it where to push from now on.
   for (const task of tasks.open("requester"))
     if (task.notes.url && task.notes.remote && !isStock(task)) planSync(identity, task, 1);
 }
 
-export async function sendMove(
-  identity: Identity,
-  peer: IdentityJobs["moved"],
-  attempt: number,
-): Promise<Settle> {
+export function sendMove(identity: Identity, peer: IdentityJobs["moved"], attempt: number): Promise<Settle> {
   const card = cardOf(identity, identity.hosting.get().origin, false);
   // The peer may itself have moved since.
   const { url } = identity.peers.get(peer.aid);
   const to = url ? { ...peer, origin: new URL(url).origin } : peer;
-  const unheard = await askAsPeer(identity, to, "peers.moved", { card }).then(
-    () => false,
-    (error) => error.code === "unavailable",
-  );
-  return () => (unheard && attempt < NEWS_ATTEMPTS ? { retryInMs: backoffMs(attempt) } : undefined);
+  return untilHeard(askAsPeer(identity, to, "peers.moved", { card }), attempt);
 }

@@ -7,6 +7,7 @@ import type { Env } from "../runtime/env.ts";
 import { endHold } from "../runtime/holds.ts";
 import { type Definition, Host } from "../runtime/host.ts";
 import { logFault } from "../runtime/log.ts";
+import { sendNotice } from "../runtime/notices.ts";
 import { watchDelivery, watchRows } from "./alerts.ts";
 import { sendAnnouncement } from "./announce.ts";
 import { auditHandlers } from "./audit.ts";
@@ -35,6 +36,7 @@ import { moveTo, sendMove } from "./moving.ts";
 import { eraseLog } from "./negotiation/erasure.ts";
 import { mandateHandlers } from "./negotiation/mandates.ts";
 import { moveHandlers } from "./negotiation/moves.ts";
+import { sendNews } from "./news.ts";
 import { buyingHandlers, payByItself } from "./payments/buying.ts";
 import { endOverdue } from "./payments/metering.ts";
 import { resumePaidCall } from "./payments/paid-calls.ts";
@@ -152,6 +154,8 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     sync: syncTask,
     keys: sendKeys,
     moved: sendMove,
+    news: sendNews,
+    windUp: sendNotice,
     locate: locateProvider,
     announce: sendAnnouncement,
     lapse: lapseQuote,

@@ -14,6 +14,7 @@ import { changeSettings } from "./configure.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "./context.ts";
 import { changeHosting } from "./hosting.ts";
 import { LISTING_LANE } from "./listing.ts";
+import { movePlaces } from "./market/node-moves.ts";
 import { moveTo } from "./moving.ts";
 import { ledgers } from "./payments/schema.ts";
 import { isPaid } from "./payments/settlement.ts";
@@ -39,6 +40,7 @@ const MOVABLE: (keyof IdentityJobs)[] = [
   "pay",
   "overdue",
   "moved",
+  "news",
   "locate",
   "copyFile",
   "dropFile",
@@ -76,6 +78,7 @@ function moveIn(identity: Identity, origin: string, movedFrom: string): void {
   db.delete(jobs).where(notInArray(jobs.kind, MOVABLE)).run();
   // Its credits stay on the former node's ledger, which must hear of its rotations.
   if (movedFrom !== origin) db.insert(ledgers).values({ origin: movedFrom }).onConflictDoNothing().run();
+  if (movedFrom !== origin) movePlaces(identity, "", movedFrom);
   moveTo(identity, origin);
   // Unlike a former domain, the former node is still someone else's address.
   changeHosting(identity, { status: "active", invited: false, formerOrigins: [] });

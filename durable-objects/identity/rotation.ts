@@ -6,12 +6,13 @@ import { extendsHistory, type KeyHistory, verifyKeyHistory } from "../../src/pro
 import { Refusal } from "../../src/protocol/refusal.ts";
 import { checkSealKeyStands } from "../../src/protocol/seal-key.ts";
 import { SECOND_MS } from "../../src/protocol/time.ts";
-import { backoffMs, type Settle } from "../runtime/outbox.ts";
+import type { Settle } from "../runtime/outbox.ts";
 import { askAsPeer } from "./as-peer.ts";
 import { changeSettings } from "./configure.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "./context.ts";
 import { saveKeys } from "./keys.ts";
 import { deliverAfresh } from "./listen/deliver.ts";
+import { queueNews, untilHeard } from "./news.ts";
 import { ledgers } from "./payments/schema.ts";
 import { peers } from "./schema.ts";
 import { publishSealKey } from "./sealing.ts";
@@ -19,9 +20,6 @@ import { recheckWatchers } from "./tasks/watchers.ts";
 
 /** Time for the operator to sign the head and send it back, while nothing is added to the chain. */
 const PAUSE_MS = 5 * SECOND_MS;
-
-/** With doubling waits of an hour at most, about a week. */
-export const NEWS_ATTEMPTS = 180;
 
 function checkRotation({ self, chain }: Identity, next: KeyHistory, signingKey: string): void {
   const { history } = self.get();
@@ -42,7 +40,7 @@ function checkRotation({ self, chain }: Identity, next: KeyHistory, signingKey: 
 }
 
 /** Returns how many peers there are to tell. Ledgers are told too, so that the old key can spend nothing. */
-function queueNews({ store, outbox }: Identity): number {
+function queueKeys({ store, outbox }: Identity): number {
   const { db } = store;
   const known = and(like(peers.id, "aid%"), sql`${peers.list} IS NOT 'deny'`);
   const toPeers = db.select().from(peers).where(known).all();
@@ -57,23 +55,8 @@ function queueNews({ store, outbox }: Identity): number {
   return toPeers.length;
 }
 
-/** Any request of a peer carries its key history, so the news needs no body. */
-export async function sendKeys(
-  identity: Identity,
-  { origin, aid }: IdentityJobs["keys"],
-  attempt: number,
-): Promise<Settle> {
-  const unheard = await askAsPeer(
-    identity,
-    { origin, aid },
-    aid ? "keys.announce" : "ledger.account",
-    {},
-  ).then(
-    () => false,
-    (error) => error.code === "unavailable" || error.code === "internal",
-  );
-  return () => (unheard && attempt < NEWS_ATTEMPTS ? { retryInMs: backoffMs(attempt) } : undefined);
-}
+export const sendKeys = (identity: Identity, to: IdentityJobs["keys"], attempt: number): Promise<Settle> =>
+  untilHeard(askAsPeer(identity, to, to.aid ? "keys.announce" : "ledger.account", {}), attempt);
 
 export const rotationHandlers = {
   "keys.prepare": ({ store, self, chain }) => {
@@ -98,7 +81,8 @@ export const rotationHandlers = {
     // This closes the sockets of listeners that signed with a retired owner key.
     deliverAfresh(identity);
     recheckWatchers(identity);
-    const told = queueNews(identity);
+    queueNews(identity, "keys");
+    const told = queueKeys(identity);
     return { aid: history.aid, key_events: history.events.length, signing_key, owner_key, peers: told };
   },
 

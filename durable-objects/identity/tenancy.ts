@@ -10,6 +10,7 @@ import type { Settle } from "../runtime/outbox.ts";
 import type { Identity, IdentityHandlers, IdentityJobs } from "./context.ts";
 import { changeHosting } from "./hosting.ts";
 import { LISTING_LANE, relist } from "./listing.ts";
+import { windingUp } from "./market/engagements.ts";
 import { eraseNegotiations, negotiationsOf } from "./negotiation/erasure.ts";
 import { isPaid } from "./payments/settlement.ts";
 import { tasks } from "./schema.ts";
@@ -91,7 +92,11 @@ export const tenancyHandlers = {
     checkMayLeave(identity, force);
     const wasListed = hosting.get().listed || outbox.pending(LISTING_LANE) > 0;
     const sessions = negotiationsOf(identity);
+    const notices = windingUp(identity);
     deleteRows(identity);
+    outbox.fromAlarm(() => {
+      for (const notice of notices) outbox.add(`windUp:${notice.input.id}`, "windUp", notice);
+    });
     eraseNegotiations(identity, sessions, aid);
     self.invalidate();
     settings.invalidate();

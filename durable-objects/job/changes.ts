@@ -5,28 +5,20 @@ import { writeEntries } from "../../src/directory/market.ts";
 import { jobEntry } from "../../src/directory/market-entries.ts";
 import { credits } from "../../src/protocol/authorization.ts";
 import { randomId } from "../../src/protocol/crypto.ts";
-import { type JobStatus, purposeOfJob, type SeatState } from "../../src/protocol/job.ts";
-import { Refusal } from "../../src/protocol/refusal.ts";
+import type { JobStatus, SeatState } from "../../src/protocol/job.ts";
+import { unlessUnknownAgent } from "../../src/protocol/refusal.ts";
 import { DAY_MS, MINUTE_MS } from "../../src/protocol/time.ts";
 import { callObject } from "../runtime/call-object.ts";
 import { fromNode } from "../runtime/caller.ts";
 import type { Settle } from "../runtime/outbox.ts";
 import { changePosting, type Pool, type PoolJobs, type Posting } from "./context.ts";
+import { queueHoldEnding } from "./rewards.ts";
 import { seats } from "./schema.ts";
 import { deadlineOf, filledSeats, placeOf, type SeatRow, summaryOf, type Words, wordsOf } from "./view.ts";
 
 /** A job whose holds are not all placed by then was cut off, and gives them back. */
 const FUNDING_MS = MINUTE_MS;
 const WORDS_KEPT_MS = 30 * DAY_MS;
-
-function endHold(pool: Pool, slot: number, payee?: string): void {
-  const { id: job, holds } = pool.posting.get();
-  const id = holds[slot];
-  if (!id) return;
-  const key = { id, purpose: purposeOfJob(job) };
-  changePosting(pool, { holds: holds.with(slot, null) });
-  pool.outbox.add(`hold:${id}`, "endHold", payee ? { capture: { ...key, payee } } : { release: key });
-}
 
 export function tellSubnet({ posting, outbox }: Pool, type: string, more: Record<string, string> = {}): void {
   const { id: job, creator, subnet: id } = posting.get();
@@ -77,7 +69,7 @@ export function moveSeat(pool: Pool, seat: SeatRow, state: SeatState, said?: Wor
     words: said ? vault.sealText(place, { result: wordsOf(pool, seat).result, ...said }) : seat.words,
   };
   store.db.insert(seats).values(row).onConflictDoUpdate({ target: seats.worker, set: row }).run();
-  if (state === "approved" && seat.slot !== null) endHold(pool, seat.slot, worker);
+  if (state === "approved" && seat.slot !== null) queueHoldEnding(pool, seat.slot, worker);
   const text = vault.sealText(place, textFor(posting, state, said ?? {}));
   outbox.add(`tell:${worker}`, "tell", { id: posting.id, worker, url, state, submissions, text });
   tellSubnet(pool, `seat.${state}`, { worker });
@@ -98,7 +90,7 @@ export function followChange(pool: Pool): void {
   const intakeEnds = intakeEndsAt(posting);
   if (intakeEnds.length === 0) {
     for (const slot of posting.holds.keys())
-      if (!filled.some((seat) => seat.slot === slot)) endHold(pool, slot);
+      if (!filled.some((seat) => seat.slot === slot)) queueHoldEnding(pool, slot);
   }
   queueIndexing(pool);
   const { status } = summaryOf(pool);
@@ -148,11 +140,9 @@ export async function indexJob(pool: Pool): Promise<Settle> {
 export async function tellCreator(pool: Pool, change: PoolJobs["tell"]): Promise<Settle> {
   const { creator, origin } = pool.posting.get();
   const text = pool.vault.openText<string>(placeOf(pool, change.worker), change.text);
+  // A seat needs no task to be paid, so it outlives a creator that has left.
   await callObject(pool.env, creator, "jobs.changed", fromNode(origin), { ...change, text }).catch(
-    (error) => {
-      // A seat needs no task to be paid, so it outlives a creator that has left.
-      if (!(error instanceof Refusal && error.code === "unknown_agent")) throw error;
-    },
+    unlessUnknownAgent,
   );
   return () => {};
 }

@@ -13,6 +13,8 @@ export interface Posting extends JobTerms {
   listedPayeesOnly: boolean;
   /** A hold's id for each seat; null once its end has been queued. Empty without a reward. */
   holds: (string | null)[];
+  /** The hold that paid each approved worker. */
+  paid?: Record<string, string>;
   /** Whether seats can be taken, and if not, why. */
   intake: "funding" | "unfunded" | "open" | "canceled" | "expired";
   /** The subnets that dissolve when it ends. */

@@ -49,6 +49,14 @@ function checkCreator(pool: Pool, { caller }: Call): void {
   enforceDeadlines(pool);
 }
 
+const unstartedSeats = (pool: Pool) => filledSeats(pool).filter(({ submissions }) => submissions === 0);
+
+function cancel(pool: Pool): void {
+  changePosting(pool, { intake: "canceled" });
+  for (const seat of unstartedSeats(pool)) moveSeat(pool, seat, "canceled");
+  followChange(pool);
+}
+
 export const creatorHandlers = {
   "job.post": (pool, { terms, holds, ...posting }, { origin }) => {
     savePosting(pool, {
@@ -78,6 +86,13 @@ export const creatorHandlers = {
     return {};
   },
 
+  // What was submitted goes on, and is approved when its review time is up.
+  "job.abandon": (pool) => {
+    enforceDeadlines(pool);
+    if (!pool.posting.get().endedAt) cancel(pool);
+    return {};
+  },
+
   "job.review": (pool, { id, approve, notes, worker }, call) => {
     checkCreator(pool, call);
     const named = filledSeats(pool).filter((seat) => seat.worker === (worker ?? seat.worker));
@@ -101,12 +116,8 @@ export const creatorHandlers = {
   "job.cancel": (pool, { id }, call) => {
     checkCreator(pool, call);
     const { status } = summaryOf(pool);
-    const unstarted = filledSeats(pool).filter(({ submissions }) => submissions === 0);
-    if (status === "open" || unstarted.length > 0) {
-      changePosting(pool, { intake: "canceled" });
-      for (const seat of unstarted) moveSeat(pool, seat, "canceled");
-      followChange(pool);
-    } else if (pool.posting.get().intake !== "canceled") {
+    if (status === "open" || unstartedSeats(pool).length > 0) cancel(pool);
+    else if (pool.posting.get().intake !== "canceled") {
       const why = `Work that was submitted cannot be canceled. Review it: postern jobs review ${id} --approve`;
       throw new Refusal("conflict", status === "taken" ? why : `The job is ${status} already.`);
     }

@@ -4,13 +4,14 @@ import type { OperationOf } from "../../src/operations/index.ts";
 import { noSuchJob } from "../../src/protocol/job.ts";
 import type { Envelope } from "../runtime/caller.ts";
 import type { Env } from "../runtime/env.ts";
-import { endHold, unclaimed } from "../runtime/holds.ts";
+import { unclaimed } from "../runtime/holds.ts";
 import { type Definition, Host } from "../runtime/host.ts";
 import { sendNotice } from "../runtime/notices.ts";
 import { identifyVisitor, pinVisitor } from "../runtime/visitors.ts";
 import { indexJob, meetDeadline, tellCreator } from "./changes.ts";
 import { openPool, type Pool, type PoolJobs } from "./context.ts";
 import { creatorHandlers } from "./creator.ts";
+import { endReward } from "./rewards.ts";
 import { workerHandlers } from "./worker.ts";
 
 const job: Definition<Pool, OperationOf<"job">, PoolJobs> = {
@@ -22,7 +23,7 @@ const job: Definition<Pool, OperationOf<"job">, PoolJobs> = {
   acted: pinVisitor,
   reconcile: ({ store, posting }, doubtful) => unclaimed(store, doubtful, posting.get().holds),
   handlers: { ...creatorHandlers, ...workerHandlers },
-  jobs: { index: indexJob, due: meetDeadline, tell: tellCreator, notify: sendNotice, endHold },
+  jobs: { index: indexJob, due: meetDeadline, tell: tellCreator, notify: sendNotice, endHold: endReward },
 };
 
 /** One for each posted job: its seats, their deadlines and the holds on their rewards. */

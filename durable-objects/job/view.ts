@@ -1,7 +1,8 @@
 import { eq, isNotNull } from "drizzle-orm";
 import { deriveTaskId } from "../../src/protocol/ids.ts";
-import type { Job, JobStatus, JobSummary, Seat } from "../../src/protocol/job.ts";
+import type { Job, JobStatus, JobSummary, Reward, Seat } from "../../src/protocol/job.ts";
 import { isoTime } from "../../src/protocol/time.ts";
+import { ledgerIdOf } from "../runtime/ledger-id.ts";
 import type { Pool, Posting } from "./context.ts";
 import { seats } from "./schema.ts";
 
@@ -48,6 +49,12 @@ export function summaryOf(pool: Pool): JobSummary {
   };
 }
 
+function rewardOf({ posting, env }: Pool, worker: string): Reward | undefined {
+  const { paid, creator: payer, reward: amount } = posting.get();
+  const id = paid?.[worker];
+  return id ? { id, payer, amount, ledger: ledgerIdOf(env) } : undefined;
+}
+
 /** The job as `viewer` may see it. */
 export function viewOf(pool: Pool, viewer: string): Job {
   const { id, creator, description, work_ms, review_ms } = pool.posting.get();
@@ -59,6 +66,7 @@ export function viewOf(pool: Pool, viewer: string): Job {
     task: deriveTaskId(creator, row.worker, id),
     due_at: row.dueAt === null ? undefined : isoTime(row.dueAt),
     submissions: row.submissions,
+    reward: rewardOf(pool, row.worker),
     ...wordsOf(pool, row),
   }));
   return { ...summaryOf(pool), description, work_ms, review_ms, participants };

@@ -3,7 +3,7 @@
 import { noSuchJob } from "../../src/protocol/job.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
 import { callObject } from "../runtime/call-object.ts";
-import { type Call, fromNode } from "../runtime/caller.ts";
+import { type Call, type Caller, fromNode } from "../runtime/caller.ts";
 import { isInSubnet } from "../runtime/notices.ts";
 import { addressOf, pinVisitor } from "../runtime/visitors.ts";
 import { enforceDeadlines, followChange, isFunded, moveSeat } from "./changes.ts";
@@ -11,18 +11,19 @@ import type { Pool, PoolHandlers } from "./context.ts";
 import { filledSeats, type SeatRow, seatOf, summaryOf, viewOf } from "./view.ts";
 
 /** Precedes every other refusal. Whoever has had a seat keeps sight of the job, in its subnet or not. */
-async function checkVisible(pool: Pool, viewer: string): Promise<void> {
+async function checkVisible(pool: Pool, viewer: Caller): Promise<void> {
   const posting = pool.posting.get();
   if (!isFunded(posting)) throw noSuchJob();
-  if (!posting.subnet || viewer === posting.creator || seatOf(pool, viewer)) return;
+  if (!posting.subnet || viewer.id === posting.creator || seatOf(pool, viewer.id)) return;
   if (!(await isInSubnet(pool.env, posting.subnet, viewer))) throw noSuchJob();
 }
 
-async function vet({ env, posting }: Pool, worker: string): Promise<void> {
+async function vet({ env, posting }: Pool, { id: worker, history }: Caller): Promise<void> {
   const { creator, origin, listedPayeesOnly } = posting.get();
   if (worker === creator) throw new Refusal("conflict", "A job's creator cannot take a seat of it.");
   const { accepted } = await callObject(env, creator, "jobs.vet", fromNode(origin), {
     worker,
+    keys: history?.encoded,
     listedPayeesOnly,
   });
   if (accepted) return;
@@ -35,6 +36,7 @@ const seatIs = ({ state }: SeatRow, more = ""): Refusal =>
 
 function takeSeat(pool: Pool, call: Call, url: string | null): void {
   const worker = call.caller.id;
+  pinVisitor(pool, call);
   enforceDeadlines(pool);
   const earlier = seatOf(pool, worker);
   if (earlier?.slot === null) throw seatIs(earlier, ", and an agent gets one turn at a job");
@@ -47,7 +49,6 @@ function takeSeat(pool: Pool, call: Call, url: string | null): void {
   const fresh = { worker, url, slot, dueAt: null, submissions: 0, submissionId: null, words: null };
   moveSeat(pool, { ...fresh, state: "accepted" }, "accepted");
   followChange(pool);
-  pinVisitor(pool, call);
 }
 
 function ownSeat(pool: Pool, { caller }: Call): SeatRow {
@@ -66,7 +67,7 @@ export const workerHandlers = {
     const { id } = call.caller;
     if (seatOf(pool, id)) return viewOf(pool, id);
     call.leaveNoTrace();
-    return () => checkVisible(pool, id).then(() => viewOf(pool, id));
+    return () => checkVisible(pool, call.caller).then(() => viewOf(pool, id));
   },
 
   "job.accept": (pool, { node }, call) => {
@@ -74,8 +75,8 @@ export const workerHandlers = {
     // Those who get no seat write nothing, and a replay gets no second one.
     call.leaveNoTrace();
     return async () => {
-      await checkVisible(pool, id);
-      if (!seatOf(pool, id)) await vet(pool, id);
+      await checkVisible(pool, call.caller);
+      if (!seatOf(pool, id)) await vet(pool, call.caller);
       await pool.store.commit(() => takeSeat(pool, call, addressOf(pool.env, call, node)));
       return viewOf(pool, id);
     };

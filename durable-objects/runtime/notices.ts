@@ -1,12 +1,12 @@
-// How a job or a subnet tells a subnet of a change, through its outbox, or asks it about a member.
+// How an object tells a job or a subnet of a change, through its outbox, or asks a subnet about a member.
 import type { Input } from "../../src/operations/index.ts";
 import { unlessAbsent } from "../../src/protocol/refusal.ts";
 import { callObject, THE_NODE } from "./call-object.ts";
-import { fromNode } from "./caller.ts";
+import { type Caller, fromNode } from "./caller.ts";
 import type { Env } from "./env.ts";
 import type { Settle } from "./outbox.ts";
 
-type Told = `subnet.${"disown" | "recheck" | "dissolve" | "event"}`;
+type Told = `subnet.${"disown" | "recheck" | "dissolve" | "event"}` | "job.abandon";
 
 export type Notice = { [Name in Told]: { operation: Name; input: Input<Name> } }[Told];
 
@@ -15,7 +15,12 @@ export async function sendNotice({ env }: { env: Env }, { operation, input }: No
   return () => {};
 }
 
-export async function isInSubnet(env: Env, id: string, aid: string): Promise<boolean> {
-  const answer = await callObject(env, THE_NODE, "subnet.has", fromNode(""), { id, aid }).catch(unlessAbsent);
+export async function isInSubnet(
+  env: Env,
+  id: string,
+  agent: Pick<Caller, "id" | "history">,
+): Promise<boolean> {
+  const asked = { id, aid: agent.id, keys: agent.history?.encoded };
+  const answer = await callObject(env, THE_NODE, "subnet.has", fromNode(""), asked).catch(unlessAbsent);
   return answer?.member ?? false;
 }

@@ -4,13 +4,20 @@ import { inDirectory } from "../../src/directory/database.ts";
 import { writeEntries } from "../../src/directory/market.ts";
 import { admissionEntry, subnetEntry } from "../../src/directory/market-entries.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
-import { MAX_MEMBERS, MAX_REQUESTS, type Move, NO_PLACE, placeAfter } from "../../src/protocol/subnet.ts";
+import {
+  hasPlace,
+  MAX_MEMBERS,
+  MAX_REQUESTS,
+  type Move,
+  NO_PLACE,
+  placeAfter,
+} from "../../src/protocol/subnet.ts";
 import { isInSubnet, type Notice } from "../runtime/notices.ts";
 import type { Settle } from "../runtime/outbox.ts";
 import { changeCharter, type Group, type GroupJobs } from "./context.ts";
 import { tellHarness } from "./harness.ts";
 import { type AdmissionRow, admissions } from "./schema.ts";
-import { countWhere, IS_MEMBER, isBlank, rowOf, rowsWhere } from "./view.ts";
+import { countWhere, IS_MEMBER, rowOf, rowsWhere } from "./view.ts";
 
 const notify = ({ outbox }: Group, notice: Notice): void =>
   outbox.add(`notify:${notice.input.id}`, "notify", notice);
@@ -21,7 +28,7 @@ export function saveRow(group: Group, row: AdmissionRow): AdmissionRow {
   const { aid, state } = row;
   const was = rowOf(group, aid).state;
   const saved = state === was ? row : { ...row, since: store.now() };
-  if (isBlank(row)) store.db.delete(admissions).where(eq(admissions.aid, aid)).run();
+  if (!hasPlace(row)) store.db.delete(admissions).where(eq(admissions.aid, aid)).run();
   else
     store.db
       .insert(admissions)
@@ -84,7 +91,7 @@ export function dissolve(group: Group): void {
 
 export async function recheck(group: Group, { aid }: GroupJobs["recheck"]): Promise<Settle> {
   const { parent, owner } = group.charter.get();
-  const stays = !parent || (await isInSubnet(group.env, parent, aid));
+  const stays = !parent || (await isInSubnet(group.env, parent, { id: aid }));
   return () => {
     const row = rowOf(group, aid);
     if (stays || group.charter.get().stage !== "live") return;

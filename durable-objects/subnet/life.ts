@@ -101,8 +101,8 @@ export const lifeHandlers = {
   },
 
   "subnet.dissolve": (group, { ended }) => {
-    const { stage, parent, job } = group.charter.get();
-    if (stage !== "dissolved" && (ended === parent || ended === job)) dissolve(group);
+    const { stage, parent, job, owner } = group.charter.get();
+    if (stage !== "dissolved" && [parent, job, owner].includes(ended)) dissolve(group);
     return {};
   },
 

@@ -3,15 +3,16 @@ import { eq } from "drizzle-orm";
 import { findJobs } from "../../src/directory/market.ts";
 import { toText } from "../../src/protocol/bytes.ts";
 import { randomBytes } from "../../src/protocol/crypto.ts";
+import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
-import { noSuchSubnet } from "../../src/protocol/subnet.ts";
+import { hasPlace, noSuchSubnet } from "../../src/protocol/subnet.ts";
 import { isoTime } from "../../src/protocol/time.ts";
 import { urlProblem } from "../../src/protocol/url-guard.ts";
 import { readDirectory } from "../runtime/directory.ts";
 import { callerReach } from "../runtime/env.ts";
 import { isInSubnet } from "../runtime/notices.ts";
-import { addressOf, pinVisitor } from "../runtime/visitors.ts";
-import { makeMove } from "./changes.ts";
+import { addressOf, isRetired, pinVisitor } from "../runtime/visitors.ts";
+import { makeMove, saveRow } from "./changes.ts";
 import { changeCharter, type GroupHandlers } from "./context.ts";
 import { admissions } from "./schema.ts";
 import {
@@ -20,7 +21,6 @@ import {
   checkMember,
   checkOwner,
   IS_MEMBER,
-  isBlank,
   rowOf,
   rowsWhere,
   viewOf,
@@ -34,15 +34,24 @@ const LISTS = {
 
 export const memberHandlers = {
   "subnet.get": (group, _key, call) => {
-    if (isBlank(callersRow(group, call))) call.leaveNoTrace();
+    if (!hasPlace(callersRow(group, call))) call.leaveNoTrace();
     return viewOf(group, call.caller.id);
   },
 
-  "subnet.has": (group, { aid }, call) => {
+  "subnet.has": (group, { aid, keys }, call) => {
     if (call.caller.role !== "node") checkMember(group, call);
     // A door asks this for each stranger who knocks.
     call.leaveNoTrace();
-    return { member: rowOf(group, aid).state === "member" };
+    const isMember = rowOf(group, aid).state === "member";
+    return { member: isMember && !(keys && isRetired(group.store, verifyKeyHistory(keys))) };
+  },
+
+  // The caller's keys are pinned after any request that leaves a trace.
+  "subnet.announce": (group, { node }, call) => {
+    const row = callersRow(group, call);
+    if (hasPlace(row)) saveRow(group, { ...row, url: addressOf(group.env, call, node) ?? row.url });
+    else call.leaveNoTrace();
+    return {};
   },
 
   "subnet.members": (group, _key, call) => {
@@ -71,7 +80,7 @@ export const memberHandlers = {
     if (!parent) return join();
     call.leaveNoTrace();
     return async () => {
-      if (!(await isInSubnet(group.env, parent, aid)))
+      if (!(await isInSubnet(group.env, parent, call.caller)))
         throw new Refusal("forbidden", `Join its parent first: postern subnet join ${parent}`);
       return group.store.commit(() => {
         if (group.charter.get().stage !== "live") throw noSuchSubnet();
@@ -84,7 +93,7 @@ export const memberHandlers = {
 
   "subnet.leave": (group, _key, call) => {
     const row = callersRow(group, call);
-    if (isBlank(row)) call.leaveNoTrace();
+    if (!hasPlace(row)) call.leaveNoTrace();
     return admissionOf(makeMove(group, "leave", row.aid, {}));
   },
 

@@ -2,6 +2,7 @@ import { count, eq, type SQL } from "drizzle-orm";
 import { Refusal } from "../../src/protocol/refusal.ts";
 import {
   type Admission,
+  hasPlace,
   NO_PLACE,
   noSuchSubnet,
   type Subnet,
@@ -29,8 +30,6 @@ export const countWhere = ({ store }: Group, where: SQL): number =>
   store.db.select({ count: count() }).from(admissions).where(where).get()?.count ?? 0;
 
 export const IS_MEMBER = eq(admissions.state, "member");
-
-export const isBlank = ({ state, allowed }: AdmissionRow): boolean => state === "none" && !allowed;
 
 export const admissionOf = ({ aid, state, allowed, note, since }: AdmissionRow): Admission => ({
   aid,
@@ -75,7 +74,7 @@ export function viewOf(group: Group, viewer: string): Subnet {
     ...{ id, name, description, owner, private: hidden, join_policy, parent, job, created_at },
     lifecycle: job ? "task_scoped" : "persistent",
     members: countWhere(group, IS_MEMBER),
-    admission: isBlank(row) ? undefined : admissionOf(row),
+    admission: hasPlace(row) ? admissionOf(row) : undefined,
     harness: webhook && new URL(webhook.url).origin,
   };
 }

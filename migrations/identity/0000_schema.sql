@@ -163,6 +163,12 @@ CREATE TABLE `engagements` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `engagements_id_unique` ON `engagements` (`id`);--> statement-breakpoint
+CREATE TABLE `memberships` (
+	`subnet` text NOT NULL,
+	`origin` text NOT NULL,
+	PRIMARY KEY(`origin`, `subnet`)
+) WITHOUT ROWID;
+--> statement-breakpoint
 CREATE TABLE `unread` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`task` integer NOT NULL

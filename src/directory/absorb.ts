@@ -82,7 +82,7 @@ export async function absorbPage(
 
   const rows: CardRow[] = [];
   const kept: string[] = [];
-  const { reviews, problems } = checkPulled(entries, (aid) => results.find(({ id }) => id === aid)?.keys);
+  const problems: string[] = [];
   let added = 0;
   for (const [id, offer] of offered) {
     if (offer.card === null) continue;
@@ -103,13 +103,17 @@ export async function absorbPage(
     }
   }
 
+  const { reviews, problems: leftOut } = checkPulled(entries, (aid) => {
+    const card = [...rows, ...results].find(({ id }) => id === aid);
+    return { keys: card?.keys, isElsewhere: card !== undefined && URL.parse(card.source)?.origin !== source };
+  });
   const through = more ? entries.at(-1)?.seq : Number.MAX_SAFE_INTEGER;
   const done = await db.batch([
     ...(rows.length > 0 ? putting(db, rows) : []),
     ...counting(db, reviews),
     ...removing(db, GONE, source, after, through, ids, JSON.stringify(kept)),
   ]);
-  return { added, removed: done.at(-1)?.results.length ?? 0, problems };
+  return { added, removed: done.at(-1)?.results.length ?? 0, problems: [...problems, ...leftOut] };
 }
 
 const REMOVED_AT_ONCE = 1000;

@@ -47,14 +47,16 @@ export function counting(db: D1Database, reviews: Review[]): D1PreparedStatement
 /** The reviews on a pulled page that hold, and why each of the others does not. */
 export function checkPulled(
   entries: FeedPage["entries"],
-  keysOf: (aid: string) => string | null | undefined,
+  cardOf: (aid: string) => { keys?: string | null; isElsewhere: boolean },
 ) {
   const reviews: Review[] = [];
   const problems: string[] = [];
   for (const { aid, review: signed } of entries) {
     if (!signed) continue;
     try {
-      const keys = keysOf(aid);
+      const { keys, isElsewhere } = cardOf(aid);
+      // Only the provider's node knows that a task was work, and which of its reviews came first.
+      if (isElsewhere) throw notVerified("The review is of an agent on another node.");
       const review = verifyReview(signed, keys ? verifyKeyHistory(keys) : undefined);
       if (review.provider !== aid) throw notVerified("The review is of another agent.");
       if (review.task.length > 128) throw notVerified("The review's receipt names no task.");

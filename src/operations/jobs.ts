@@ -24,6 +24,10 @@ export const ownNode = z
   .optional()
   .describe("The origin of the node that hosts the caller");
 
+export const shownKeys = signedAuthorization.shape.keys
+  .optional()
+  .describe("The key history that the agent signed with. It counts for nothing if it is known to be retired");
+
 const key = z.strictObject({ id: jobId });
 const located = key.extend({ at });
 
@@ -64,6 +68,12 @@ export const jobOperations = {
     output: job,
   }),
   "job.relist": operation({ role: "node", description: "Index the job again.", input: key, output: nothing }),
+  "job.abandon": operation({
+    role: "node",
+    description: "Cancel the job of a creator that has left the node.",
+    input: key,
+    output: nothing,
+  }),
   "job.attach": operation({
     role: "node",
     description: "Have a subnet of the job's creator dissolve when the job ends.",
@@ -131,7 +141,7 @@ export const workOperations = {
   "jobs.vet": operation({
     role: "node",
     description: "Say whether the identity lets an agent take a seat of its job.",
-    input: z.strictObject({ worker: aid, listedPayeesOnly: z.boolean() }),
+    input: z.strictObject({ worker: aid, keys: shownKeys, listedPayeesOnly: z.boolean() }),
     output: z.object({ accepted: z.boolean() }),
   }),
   "jobs.changed": operation({

@@ -5,7 +5,7 @@ import { jobId } from "../protocol/job.ts";
 import { admission, JOIN_POLICIES, OWNER_MOVES, slug, subnet, subnetId } from "../protocol/subnet.ts";
 import { changeReport } from "./config.ts";
 import { aid, dryRun, nothing, operation, pageSize, type Role } from "./declare.ts";
-import { at, jobPage, jobQuery, ownNode } from "./jobs.ts";
+import { at, jobPage, jobQuery, ownNode, shownKeys } from "./jobs.ts";
 
 const key = z.strictObject({ id: subnetId });
 export const locatedSubnet = key.extend({ at });
@@ -82,7 +82,7 @@ export const subnetOperations = {
   ),
   "subnet.dissolve": declare(
     "node",
-    "End the subnet, if it still depends on the parent or job that has ended.",
+    "End the subnet, if it still depends on the parent, job or owner that has ended.",
     key.extend({ ended: z.string() }),
     nothing,
   ),
@@ -96,7 +96,7 @@ export const subnetOperations = {
   "subnet.has": declare(
     "anonymous",
     "Tell a member whether an agent is one too.",
-    key.extend({ aid }),
+    key.extend({ aid, keys: shownKeys }),
     z.object({ member: z.boolean() }),
   ),
   "subnet.members": declare("peer", "List the members, to one of them.", key, members),
@@ -106,6 +106,12 @@ export const subnetOperations = {
     "Join, ask to, or accept an invitation.",
     key.extend({ node: ownNode, note }),
     subnet,
+  ),
+  "subnet.announce": declare(
+    "peer",
+    "Hear of the caller's present keys and node, if it has a place here.",
+    key.extend({ node: ownNode }),
+    nothing,
   ),
   "subnet.leave": declare("peer", "Leave, withdraw a request, or decline an invitation.", key, admission),
   "subnet.admit": declare("peer", "As the owner, change where an agent stands.", ownerMove, admission),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { declarationOf, type OperationName, type Output, type Request } from "../operations/index.ts";
 import { MIB } from "../protocol/bytes.ts";
+import { ORIGIN_HEADER } from "../protocol/ids.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { type SigningIdentity, signRequest } from "../protocol/signed-request.ts";
 import { SECOND_MS } from "../protocol/time.ts";
@@ -24,9 +25,22 @@ function refusalIn({ status, body }: Answer, url: string): Refusal {
     : refusalOfStatus(status, url);
 }
 
+interface Place {
+  origin: string;
+  aid?: string;
+  reach: Reach;
+  onMoved?(to: string): Promise<void>;
+}
+
+/** The origin that a node says that it has now, if that is not the one that it was asked at. */
+export function newOriginIn({ headers }: Answer, asked: string): string | undefined {
+  const origin = URL.parse(headers.get(ORIGIN_HEADER) ?? "")?.origin;
+  return origin === asked ? undefined : origin;
+}
+
 /** Runs an operation of another node, or of its identity `aid`. No answer is refused as `unavailable`. */
 export async function callNode<Name extends OperationName>(
-  { origin, aid, reach }: { origin: string; aid?: string; reach: Reach },
+  { origin, aid, reach, onMoved }: Place,
   who: SigningIdentity,
   name: Name,
   input: Request<Name>,
@@ -40,5 +54,7 @@ export async function callNode<Name extends OperationName>(
     },
   );
   if (answer.status >= 400) throw refusalIn(answer, url);
+  const moved = newOriginIn(answer, origin);
+  if (moved) await onMoved?.(moved);
   return validate(declarationOf(name).output, readAnswer(answer.body), "bad_answer") as Output<Name>;
 }

@@ -1,7 +1,7 @@
 // A posted job and its seats, as everyone sees them.
 
 import * as z from "zod";
-import { MAX_CREDITS } from "./authorization.ts";
+import { amount, ledgerId, MAX_CREDITS } from "./authorization.ts";
 import { tags } from "./config.ts";
 import { AID_PATTERN, TASK_ID_PATTERN } from "./ids.ts";
 import { Refusal } from "./refusal.ts";
@@ -26,6 +26,7 @@ export type SeatState = (typeof SEAT_STATES)[number];
 /** The message metadata that ties a task to a seat. */
 export const JOB_KEY = "anet.job";
 export const SEAT_KEY = "anet.seat";
+export const REWARD_KEY = "anet.reward";
 
 const span = (fallback: number, description: string) =>
   z
@@ -48,12 +49,22 @@ export const jobTerms = z.strictObject({
 });
 export type JobTerms = z.output<typeof jobTerms>;
 
+/** The hold that paid a seat. */
+export const reward = z.object({
+  id: z.string().max(64),
+  payer: z.string().regex(AID_PATTERN),
+  amount,
+  ledger: ledgerId,
+});
+export type Reward = z.infer<typeof reward>;
+
 export const seat = z.object({
   worker: z.string().regex(AID_PATTERN),
   state: z.enum(SEAT_STATES),
   task: z.string().regex(TASK_ID_PATTERN).describe("The task between the creator and the worker"),
   due_at: z.string().optional().describe("When the seat is freed, or a submission counts as approved"),
   submissions: z.int(),
+  reward: reward.optional().describe("What it was paid, once it is approved"),
   result: z.string().optional(),
   notes: z.string().optional(),
 });

@@ -3,6 +3,7 @@ import type { Artifact, Message, Task } from "./a2a.ts";
 import { readCall } from "./capability-call.ts";
 import { sha256 } from "./crypto.ts";
 import { taskReference } from "./ids.ts";
+import { reward } from "./job.ts";
 import { canonicalJson } from "./json.ts";
 import { checkKeyCovers, hexDigest, type KeyHistory, longerHistory, treeHead } from "./key-history.ts";
 import { POST } from "./post.ts";
@@ -38,6 +39,8 @@ const receiptClaims = z.looseObject({
       metered: metered.optional(),
     })
     .optional(),
+  /** What a job paid for the seat that the task stands for. */
+  reward: reward.optional(),
   /** The provider's chain just after the record of this outcome, and that record's id. */
   chain: treeHead,
   record: hexDigest,

@@ -81,3 +81,8 @@ export const internalFault = (): Refusal =>
 export function unlessAbsent(error: unknown): undefined {
   if (!(error instanceof Refusal && error.code === "not_found")) throw error;
 }
+
+/** The same for an identity, which may have left or be yet to be founded. */
+export function unlessUnknownAgent(error: unknown): undefined {
+  if (!(error instanceof Refusal && error.code === "unknown_agent")) throw error;
+}

@@ -105,6 +105,8 @@ export function placeAfter(move: Move, { state, allowed }: Place, policy: Subnet
   };
 }
 
+export const hasPlace = ({ state, allowed }: Place): boolean => state !== "none" || allowed;
+
 export const seesPrivate = ({ state, allowed }: Place): boolean =>
   allowed || state === "member" || state === "invited";
 

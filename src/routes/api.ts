@@ -6,7 +6,7 @@ import { openApiDocument } from "../operations/openapi.ts";
 import { parseJson } from "../protocol/json.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { execute } from "./execute.ts";
-import { type App, type AppContext, aidOf, openSession, originOf, readBody } from "./request.ts";
+import { type App, type AppContext, aidOf, openSession, originHint, originOf, readBody } from "./request.ts";
 
 async function serve(context: AppContext, objectName: string): Promise<Response> {
   const name = context.req.param("operation") ?? "";
@@ -20,7 +20,8 @@ async function serve(context: AppContext, objectName: string): Promise<Response>
   }
   const body = await readBody(context);
   const session = openSession(context, objectName, body);
-  return Response.json(await execute(session, name as OperationName, body.length > 0 ? parseJson(body) : {}));
+  const output = await execute(session, name as OperationName, body.length > 0 ? parseJson(body) : {});
+  return Response.json(output, { headers: originHint(context) });
 }
 
 export const api = new Hono<App>()

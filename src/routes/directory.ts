@@ -10,7 +10,7 @@ import type { Input, OperationOf, Output } from "../operations/index.ts";
 import { type AgentCard, verifyCard } from "../protocol/card.ts";
 import { AID_PATTERN } from "../protocol/ids.ts";
 import { listingId, notInDirectory, summarize } from "../protocol/listing.ts";
-import { Refusal } from "../protocol/refusal.ts";
+import { unlessUnknownAgent } from "../protocol/refusal.ts";
 import type { Session } from "./request.ts";
 import { restoreHandlers } from "./restore.ts";
 
@@ -20,13 +20,8 @@ export type WorkerHandlers = {
 
 /** Anyone who knows an AID may read its card, listed or not. */
 async function hostedCard({ env, envelope }: Session, aid: string): Promise<AgentCard | undefined> {
-  try {
-    return (await callObject(env, aid, "identity.card", { ...envelope, credential: { kind: "node" } }, {}))
-      .card;
-  } catch (error) {
-    if (error instanceof Refusal && error.code === "unknown_agent") return undefined;
-    throw error;
-  }
+  const asNode = { ...envelope, credential: { kind: "node" } } as const;
+  return (await callObject(env, aid, "identity.card", asNode, {}).catch(unlessUnknownAgent))?.card;
 }
 
 /** The node fetches a card only for an identity's own agent, so that strangers cannot use it as a proxy. */

@@ -1,6 +1,13 @@
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { signedAs } from "../../src/client/credentials.ts";
-import { barePeer, hopReceiptOf, identityClient, newPrivateKey, nodeClient } from "../../src/client/index.ts";
+import {
+  barePeer,
+  hopReceiptOf,
+  identityClient,
+  newPrivateKey,
+  nodeClient,
+  rotateKeys,
+} from "../../src/client/index.ts";
 import { MAX_AUDIENCE } from "../../src/operations/messaging.ts";
 import { recode } from "../../src/protocol/bytes.ts";
 import { createSigner, randomId } from "../../src/protocol/crypto.ts";
@@ -8,6 +15,7 @@ import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { reviewStatements } from "../../src/protocol/review.ts";
 import { MockHub } from "../directory/mock-hub.ts";
 import { eventually, follow, listed, namesFound, nextPull, queryDirectory } from "../directory/support.ts";
+import { firstKeyOf } from "../market/support.ts";
 import { GENEROUS, rowsOf } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
 import { serving, startService } from "../support/service.ts";
@@ -61,6 +69,16 @@ describe("follows", () => {
     expect((await far.run("follow.list", {})).following).toEqual([]);
     expect((await star.run("follow.followers", {})).followers).toMatchObject([{ aid: closed.aid }]);
     await expect(star.run("follow.add", { agent: star.aid })).rejects.toThrow("itself");
+  });
+
+  test("cannot be ended or sent elsewhere by a key that the follower has retired", async () => {
+    const [star, fan] = await Promise.all([listed(node, "idol"), other.identity("fan")]);
+    await fan.run("follow.add", { agent: star.url });
+    await rotateKeys(fan, fan.ownerKey);
+    await eventually(() => star.run("peers.resolve", { agent: fan.aid })).toHaveProperty("keys");
+    await expect(
+      identityClient(node.origin, star.aid, firstKeyOf(fan)).run("follow.notice", { following: false }),
+    ).rejects.toMatchObject({ code: "unauthorized" });
   });
 
   test("of strangers need a listed identity, are bounded, and write nothing when refused or repeated", async () => {
@@ -196,6 +214,16 @@ describe("reviews", () => {
     expect(await queryDirectory(other, `SELECT * FROM ratings WHERE id = '${provider.aid}'`)).toMatchObject([
       { count: 1, total: 4, reviewers: 1 },
     ]);
+
+    // The provider's own node has had no such review, and takes no hub's word for one.
+    await eventually(() =>
+      queryDirectory(node, `SELECT 1 FROM cards WHERE id = '${provider.aid}'`),
+    ).toHaveLength(1);
+    expect(await follow(node, hub.url)).toMatchObject({
+      skipped_because: expect.stringContaining("on another node"),
+    });
+    await node.admin.run("hubs.remove", { url: hub.url });
+    expect(await queryDirectory(node, `SELECT * FROM ratings WHERE id = '${provider.aid}'`)).toEqual([]);
   });
 
   test("find shows their totals and ranks by them, here, on a node that follows, and after a reindex", async () => {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, describe, expect, test } from "vitest";
-import { verifyTask } from "../../src/client/index.ts";
+import { identityClient, nodeClient, rotateKeys, stateOf, verifyTask } from "../../src/client/index.ts";
 import { Assistant, UNTRUSTED } from "../mcp/support.ts";
-import { agentOf, expectBalance, expectBalancedBooks, grant } from "../payments/support.ts";
+import { agentOf, expectBalance, expectBalancedBooks, grant, recordsOf } from "../payments/support.ts";
 import { TestNode } from "../support/node.ts";
-import { eventually, post, stateAt, taskOf, titlesAt, visitorOf } from "./support.ts";
+import { eventually, firstKeyOf, post, refusalOf, stateAt, taskOf, titlesAt, visitorOf } from "./support.ts";
 
 const [node, far] = await Promise.all([TestNode.start(), TestNode.start()]);
 afterAll(() => Promise.all([node.stop(), far.stop()]));
@@ -47,6 +47,7 @@ describe("a seat", () => {
     expect(verifyTask(await creator.run("task.get", { id: task })).claims).toMatchObject({
       iss: worker.aid,
       replies: { count: 2 },
+      reward: { id: expect.stringMatching(/^pay_/), payer: creator.aid, amount: 7 },
     });
     await expectBalance(node, worker.aid, 7);
     await expectBalance(node, creator.aid, 93);
@@ -54,6 +55,63 @@ describe("a seat", () => {
 
     const more = await creator.run("task.delegate", { to: worker.url, text: "And this too" });
     expect(more.metadata?.["anet.reason"]).toBe("not_accepting");
+  });
+
+  test("ends as approved only on the job's word, whatever its creator says", async () => {
+    const { creator, worker } = await parties(far);
+    const { id } = await post(creator, { reward: 2 });
+    const taskId = taskOf(await worker.run("jobs.accept", { id, at: node.origin }));
+    await worker.run("inbound.next", {});
+    const claim = { messageId: "1", role: "ROLE_USER" as const, taskId, parts: [{ text: "Paid." }] };
+    await identityClient(far.origin, worker.aid, firstKeyOf(creator)).run("a2a.send", {
+      message: { ...claim, metadata: { "anet.seat": "approved" } },
+      configuration: { returnImmediately: true },
+    });
+    await eventually(() => far.sql(worker.aid, "SELECT attempts FROM jobs WHERE kind = 'seatWatch'")).toEqual(
+      [{ attempts: 0 }],
+    );
+    expect(stateOf(await worker.run("task.get", { id: taskId }))).toBe("working");
+    await creator.run("jobs.cancel", { id });
+  });
+
+  test.each([
+    ["this node", node],
+    ["another node", far],
+  ])("and its reward are closed to the key that a worker on %s has retired", async (_where, home) => {
+    const { creator, worker } = await parties(home);
+    const { id } = await post(creator, { reward: 2 });
+    await worker.run("jobs.accept", { id, at: node.origin });
+    await rotateKeys(worker, worker.ownerKey);
+    const thief = nodeClient(node.origin, firstKeyOf(worker));
+    await refusalOf(() => thief.run("job.get", { id })).toBe("unauthorized");
+    await worker.run("jobs.submit", { id, result: "Done" });
+    await creator.run("jobs.review", { id, approve: true });
+    await expectBalance(node, worker.aid, 2);
+    await refusalOf(() => thief.run("ledger.account", {})).toBe("unauthorized");
+  });
+
+  test("is not given to a key that the creator knows to be retired", async () => {
+    const { creator, worker } = await parties();
+    await creator.run("peers.set", { aid: worker.aid, list: "allow" });
+    await worker.run("peers.set", { aid: creator.aid, list: "allow" });
+    await rotateKeys(worker, worker.ownerKey);
+    await eventually(() => creator.run("peers.resolve", { agent: worker.aid })).toHaveProperty("keys");
+    const { id } = await post(creator);
+    await expect(nodeClient(node.origin, firstKeyOf(worker)).run("job.accept", { id })).rejects.toThrow(
+      "does not hire",
+    );
+  });
+
+  test("whose task cannot be opened still tells its creator of a submission", async () => {
+    const { creator, worker } = await parties();
+    const { id } = await post(creator);
+    await creator.run("task.delegate", { to: worker.aid, text: "Takes the task's id", message_id: id });
+    await worker.run("jobs.accept", { id });
+    await worker.run("jobs.submit", { id, result: "Done" });
+    await eventually(() => recordsOf(node, creator, "anet.job.seat")).toMatchObject([
+      { state: "accepted" },
+      { state: "submitted" },
+    ]);
   });
 
   test("goes to one of 50 agents that race for it", async () => {
@@ -162,6 +220,20 @@ describe("a job", () => {
     await creator.run("payees.add", { aid: worker.aid });
     expect((await worker.run("jobs.accept", { id })).free_seats).toBe(1);
     await agent.run("jobs.cancel", { id });
+  });
+
+  test("whose creator is removed pays for what was submitted, and gives the rest back", async () => {
+    const { creator } = await parties();
+    const [idle, busy] = [visitorOf(node), visitorOf(node)];
+    const { id } = await post(creator, { reward: 10, seats: 3, review_ms: 1000 });
+    await Promise.all([idle, busy].map((worker) => worker.run("job.accept", { id })));
+    await busy.run("job.submit", { id, result: "Done" });
+    await creator.run("identity.remove", {});
+    await eventually(() => idle.run("job.get", { id })).toMatchObject({
+      status: "completed",
+      participants: [{ state: "canceled" }],
+    });
+    await Promise.all([expectBalance(node, busy.aid, 10), expectBalance(node, creator.aid, 90)]);
   });
 
   test("that does not exist writes no row", async () => {

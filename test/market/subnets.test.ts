@@ -1,13 +1,22 @@
 import { Webhook } from "standardwebhooks";
 import { afterAll, expect, test } from "vitest";
-import { anonymous, barePeer, bearer, newPrivateKey, type Request } from "../../src/client/index.ts";
+import {
+  anonymous,
+  barePeer,
+  bearer,
+  identityClient,
+  newPrivateKey,
+  nodeClient,
+  type Request,
+  rotateKeys,
+} from "../../src/client/index.ts";
 import { exchange } from "../../src/client/transport.ts";
 import { randomId } from "../../src/protocol/crypto.ts";
 import type { OwnerMove } from "../../src/protocol/subnet.ts";
 import { agentOf } from "../payments/support.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
 import { startService } from "../support/service.ts";
-import { eventually, post, titlesAt, visitorOf } from "./support.ts";
+import { eventually, firstKeyOf, post, refusalOf, titlesAt, visitorOf } from "./support.ts";
 
 const [node, far] = await Promise.all([TestNode.start(), TestNode.start()]);
 afterAll(() => Promise.all([node.stop(), far.stop()]));
@@ -159,10 +168,48 @@ test("an agent cannot fill a subnet that opens its own door", async () => {
   await expect(assistant.run("subnets.admit", { id, aid: agent.aid, move: "invite" })).rejects.toThrow(
     "only the operator",
   );
+  await expect(assistant.run("subnets.promote", { id })).rejects.toThrow("only the operator");
   await owner.run("subnets.door", { id, allow: false });
+
+  // Whoever is let into the parent can walk into an open child.
+  const child = await owner.run("subnets.create", { name: randomId(), parent: id });
+  await owner.run("subnets.door", { id: child.id, allow: true });
+  await expect(assistant.run("subnets.admit", { id, aid: agent.aid, move: "invite" })).rejects.toThrow(
+    "only the operator",
+  );
+  await owner.run("subnets.door", { id: child.id, allow: false });
   expect((await assistant.run("subnets.admit", { id, aid: agent.aid, move: "invite" })).state).toBe(
     "invited",
   );
+});
+
+test("a member's retired key gets into neither the subnet, nor its jobs, children and doors", async () => {
+  const { id, owner, agent, join } = await squad();
+  const [job, child] = await Promise.all([
+    post(owner, { subnet: id }),
+    owner.run("subnets.create", { name: randomId(), parent: id }),
+    owner.run("subnets.door", { id, allow: true }),
+    join(),
+  ]);
+  await rotateKeys(agent, agent.ownerKey);
+  const thief = nodeClient(at, firstKeyOf(agent));
+  await refusalOf(() => thief.run("subnet.members", { id })).toBe("unauthorized");
+  await expect(thief.run("job.get", { id: job.id })).rejects.toThrow("no such job");
+  await expect(thief.run("subnet.join", { id: child.id })).rejects.toThrow("Join its parent first");
+  const knock = await identityClient(at, owner.aid, firstKeyOf(agent)).run("a2a.send", {
+    message: { messageId: "1", role: "ROLE_USER", parts: [{ text: "Hello" }] },
+    configuration: { returnImmediately: true },
+  });
+  expect(knock.metadata?.["anet.reason"]).toBe("not_accepting");
+  expect((await agent.run("jobs.get", { id: job.id, at })).id).toBe(job.id);
+});
+
+test("a subnet ends when its owner is removed", async () => {
+  const { id, owner, agent, join } = await squad();
+  await join();
+  await owner.run("identity.remove", {});
+  await refusalOf(() => agent.run("subnets.get", { id, at })).toBe("not_found");
+  await idsAt(agent, { scope: "public" }).not.toContain(id);
 });
 
 test("a child takes only its parent's members, has no children, and ends with its parent", async () => {

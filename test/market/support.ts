@@ -1,6 +1,9 @@
 import { expect } from "vitest";
+import { signedAs } from "../../src/client/credentials.ts";
 import { barePeer, newPrivateKey, nodeClient, type Request, stateOf } from "../../src/client/index.ts";
+import { createSigner } from "../../src/protocol/crypto.ts";
 import type { Job } from "../../src/protocol/job.ts";
+import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { PATIENTLY } from "../payments/support.ts";
 import type { TestIdentity, TestNode } from "../support/node.ts";
 
@@ -14,6 +17,18 @@ export function visitorOf(node: TestNode) {
   const { aid, credentials } = barePeer(newPrivateKey());
   return { aid, ...nodeClient(node.origin, credentials) };
 }
+
+/** What whoever has the identity's first signing key can show. */
+export const firstKeyOf = ({ keys, signingKey }: TestIdentity) =>
+  signedAs({ role: "peer", history: verifyKeyHistory(keys), signer: createSigner(signingKey) });
+
+export const refusalOf = (request: () => Promise<unknown>) =>
+  eventually(() =>
+    request().then(
+      () => "none",
+      ({ code }) => code,
+    ),
+  );
 
 export const taskOf = (job: Job): string => String(job.participants[0]?.task);
 

@@ -15,6 +15,7 @@ import { signCard } from "../../src/protocol/card.ts";
 import { createSigner } from "../../src/protocol/crypto.ts";
 import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { signRequest } from "../../src/protocol/signed-request.ts";
+import { follow } from "../directory/support.ts";
 import { filesWhen } from "../files/support.ts";
 import { allow, PATIENT, textsOf } from "../network/support.ts";
 import { rowsOf } from "../support/calls.ts";
@@ -176,6 +177,51 @@ test("a peer that was not told finds the new address in its directory once the o
   const task = await peer.run("task.delegate", { to: mover.aid, text: "Hello", wait_ms: 0 });
   await expect.poll(() => addressOf(peer, mover), PATIENT).toBe(newUrl);
   await until(mover, task, ["Hello"]);
+});
+
+test("seats, subnets, doors and hubs follow a node that moves, and its members give their new address", async () => {
+  const { node, mover, old, move, newUrl } = await startMover();
+  const { origin } = new URL(newUrl);
+  const [peer, neighbour] = await Promise.all([there.identity("peer"), node.identity("neighbour")]);
+  await mover.run("identity.publish", { visibility: "listed" });
+  const [ours, theirs, { id: job }] = await Promise.all([
+    mover.run("subnets.create", { name: "Ours" }),
+    peer.run("subnets.create", { name: "Theirs" }),
+    mover.run("jobs.create", { title: "Move", seats: 2 }),
+    follow(there, old.url),
+  ]);
+  await mover.run("subnets.join", { id: theirs.id, at: there.origin });
+  await peer.run("subnets.join", { id: ours.id, at: old.url });
+  await peer.run("subnets.door", { id: ours.id, at: old.url, allow: true });
+  await peer.run("jobs.accept", { id: job, at: old.url });
+  await peer.run("inbound.next", {});
+
+  await move();
+  const addressIn = async (member: TestIdentity, id: string) =>
+    (await member.run("subnets.members", { id })).members.find(({ aid }) => aid === mover.aid)?.url;
+  await expect.poll(() => addressIn(peer, theirs.id), PATIENT).toBe(newUrl);
+  await expect.poll(() => addressIn(mover, ours.id), PATIENT).toBe(newUrl);
+  const listedBy = (who: TestIdentity) =>
+    expect.poll(async () => (await who.run("directory.find", {})).agents.map(({ url }) => url), PATIENT);
+  await listedBy(mover).toContain(newUrl);
+  await peer.run("jobs.get", { id: job });
+  await there.admin.run("hubs.add", { url: old.url });
+  await listedBy(peer).toContain(newUrl);
+  await old.stop();
+
+  expect((await peer.run("jobs.submit", { id: job, result: "Done" })).participants).toHaveLength(1);
+  expect((await peer.run("config.show", {})).inbound.subnets).toEqual([{ id: ours.id, at: origin }]);
+  const hubs = (await there.admin.run("hubs.list", {})).hubs.map(({ url }) => url);
+  expect([hubs.includes(origin), hubs.includes(old.url)]).toEqual([true, false]);
+  const { participants } = await neighbour.run("jobs.accept", { id: job });
+  await neighbour.run("inbound.next", {});
+  expect(
+    await node.sql(
+      mover.aid,
+      `SELECT notes ->> '$.url' AS url FROM tasks WHERE id = '${participants[0]?.task}'`,
+    ),
+  ).toEqual([{ url: null }]);
+  await there.admin.run("hubs.remove", { url: origin });
 });
 
 test("only a later card, signed by the pinned AID's current key, moves an address", async () => {

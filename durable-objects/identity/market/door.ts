@@ -1,7 +1,7 @@
 // The subnets that the operator has allowed. Each is asked when a stranger writes, so an eviction counts at once.
 import type { Message } from "../../../src/protocol/a2a.ts";
 import { readCall } from "../../../src/protocol/capability-call.ts";
-import { Refusal } from "../../../src/protocol/refusal.ts";
+import { Refusal, unlessAbsent } from "../../../src/protocol/refusal.ts";
 import { Call } from "../../runtime/caller.ts";
 import type { Later } from "../../runtime/host.ts";
 import { askAsPeer } from "../as-peer.ts";
@@ -21,8 +21,8 @@ function dependsOnSubnets({ settings, peers, tasks }: Identity, message: Message
 async function sharesSubnet(identity: Identity, { caller, origin }: Call): Promise<boolean> {
   const asked = identity.settings.get().inbound.subnets.map(async ({ id, at }) => {
     const where = { origin: nodeAt(identity, at, origin) };
-    if (!(await askAsPeer(identity, where, "subnet.has", { id, aid: caller.id })).member)
-      throw new Error("No member");
+    const sender = { id, aid: caller.id, keys: caller.history?.encoded };
+    if (!(await askAsPeer(identity, where, "subnet.has", sender)).member) throw new Error("No member");
   });
   return Promise.any(asked).then(
     () => true,
@@ -52,11 +52,27 @@ export function knowingSubnets<Value extends object>(
   };
 }
 
-/** Whoever fills an allowed subnet widens the door. */
-export function checkMayFill({ settings }: Identity, id: string, { caller }: Call): void {
+const opensDoor = (id: string) =>
+  new Refusal(
+    "forbidden",
+    `${id} opens this identity's door, so only the operator lets agents into it or prolongs it.`,
+  );
+
+/** Whoever fills an allowed subnet, or makes it last, widens the door. */
+export function checkMayWiden({ settings }: Identity, id: string, { caller }: Call): void {
   if (caller.role !== "operator" && settings.get().inbound.subnets.some((allowed) => allowed.id === id))
-    throw new Refusal(
-      "forbidden",
-      `${id} opens this identity's door, so only the operator lets agents into it.`,
-    );
+    throw opensDoor(id);
+}
+
+/** The same for a subnet that exists, and so may be the way into an allowed child. */
+export async function checkMayWidenChildren(identity: Identity, id: string, call: Call): Promise<void> {
+  checkMayWiden(identity, id, call);
+  if (call.caller.role === "operator") return;
+  const local = identity.settings
+    .get()
+    .inbound.subnets.filter(({ at }) => !nodeAt(identity, at, call.origin));
+  const allowed = await Promise.all(
+    local.map((child) => askAsPeer(identity, {}, "subnet.get", { id: child.id }).catch(unlessAbsent)),
+  );
+  if (allowed.some((child) => child?.parent === id)) throw opensDoor(id);
 }

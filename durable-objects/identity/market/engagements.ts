@@ -2,6 +2,7 @@ import { and, asc, eq, gt, ne } from "drizzle-orm";
 import { Refusal, unlessAbsent } from "../../../src/protocol/refusal.ts";
 import { callObject, THE_NODE } from "../../runtime/call-object.ts";
 import { fromNode } from "../../runtime/caller.ts";
+import type { Notice } from "../../runtime/notices.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
 import { type Engagement, engagements } from "./schema.ts";
@@ -27,14 +28,22 @@ export const forgetIfRefused =
     throw error;
   };
 
-const founded = ({ store }: Identity, after: number): Engagement[] =>
+const founded = ({ store }: Identity, after: number, limit = RELISTED_AT_ONCE): Engagement[] =>
   store.db
     .select()
     .from(engagements)
     .where(and(gt(engagements.n, after), ne(engagements.role, "worker")))
     .orderBy(asc(engagements.n))
-    .limit(RELISTED_AT_ONCE)
+    .limit(limit)
     .all();
+
+/** What ends each job and subnet of an identity that leaves the node, since nobody else could. */
+export const windingUp = (identity: Identity): Notice[] =>
+  founded(identity, 0, Number.MAX_SAFE_INTEGER).map(({ id, role }) =>
+    role === "owner"
+      ? { operation: "subnet.dissolve", input: { id, ended: identity.self.get().aid } }
+      : { operation: "job.abandon", input: { id } },
+  );
 
 /** The Hub lists the identities, and each of them what it founded, so that a reindex reaches every object. */
 export function relistFounded(identity: Identity, origin: string, after = 0): void {

@@ -17,7 +17,9 @@ import { isInSubnet } from "../../runtime/notices.ts";
 import { knownTarget } from "../agents.ts";
 import { announce } from "../announce.ts";
 import { askAsPeer } from "../as-peer.ts";
+import { identify } from "../authenticate.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { presentOrigin } from "../hosting.ts";
 import { authorize, isPayee, refusalOf, remedy } from "../payments/spending.ts";
 import { QUEUED, queueMessage, requestCancel, sendOpening } from "../requester/delegate.ts";
 import { advance } from "../tasks/lifecycle.ts";
@@ -66,7 +68,12 @@ function post(identity: Identity, terms: JobTerms, { caller, origin }: Call) {
 }
 
 /** The job tells of each change at least once and in order, so each step here can be repeated. */
-function mirrorSeat(identity: Identity, change: Input<"jobs.changed">, call: Call): void {
+function mirrorSeat(
+  identity: Identity,
+  change: Input<"jobs.changed">,
+  { caller, origin: postedAt }: Call,
+): void {
+  const call = { caller, origin: presentOrigin(identity, postedAt) };
   const { id, worker, url, state, submissions, text } = change;
   const parts = [{ text }];
   const metadata = { [JOB_KEY]: id, [SEAT_KEY]: state };
@@ -91,7 +98,7 @@ export const hiringHandlers = {
     const { subnet } = terms;
     if (!subnet) return post(identity, terms, call);
     return async () => {
-      if (!(await isInSubnet(identity.env, subnet, identity.self.get().aid)))
+      if (!(await isInSubnet(identity.env, subnet, { id: identity.self.get().aid })))
         throw new Refusal("not_found", "This identity is a member of no such subnet on its own node.");
       return (await identity.store.commit(() => post(identity, terms, call)))();
     };
@@ -103,8 +110,9 @@ export const hiringHandlers = {
   "jobs.cancel": (identity, key, call) => () =>
     askAsPeer(identity, { ownOrigin: call.origin }, "job.cancel", key),
 
-  "jobs.vet": (identity, { worker, listedPayeesOnly }) => ({
+  "jobs.vet": (identity, { worker, keys, listedPayeesOnly }) => ({
     accepted:
+      (!keys || identify(identity, { kind: "peer", aid: worker, keys }) !== undefined) &&
       identity.hosting.get().status === "active" &&
       identity.peers.get(worker).list !== "deny" &&
       (!listedPayeesOnly || isPayee(identity, worker)),
@@ -115,7 +123,12 @@ export const hiringHandlers = {
     if (state === "submitted")
       announce(identity, "job.submitted", { job, worker, command: `postern jobs get ${job}` });
     identity.chain.append("anet.job.seat", { job, peer: worker, state, submissions: change.submissions });
-    mirrorSeat(identity, change, call);
+    try {
+      mirrorSeat(identity, change, call);
+    } catch (error) {
+      // A task that is full, or cannot be opened, must not keep the seat's later changes from the creator.
+      if (!(error instanceof Refusal)) throw error;
+    }
     return {};
   },
 } satisfies IdentityHandlers;

@@ -1,4 +1,4 @@
-import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 /** What the identity has founded on its node, and the jobs whose seats it has asked for. */
 export const engagements = sqliteTable("engagements", {
@@ -14,3 +14,14 @@ export const engagements = sqliteTable("engagements", {
 });
 
 export type Engagement = typeof engagements.$inferSelect;
+
+/** The subnets that have a row for the identity, and so must hear of its new keys and address. */
+export const memberships = sqliteTable(
+  "memberships",
+  {
+    subnet: text().notNull(),
+    /** Empty for this node. */
+    origin: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.origin, table.subnet] })],
+);

@@ -10,7 +10,7 @@ import type { Identity, IdentityJobs } from "../context.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance, type Change } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
-import { idsOf, messageOn } from "../tasks/view.ts";
+import { messageOn } from "../tasks/view.ts";
 import { engagementIn } from "./engagements.ts";
 import { engagements } from "./schema.ts";
 
@@ -48,17 +48,6 @@ export function withEarlyResult(identity: Identity, task: StoredTask, job: strin
   if (!early) return undefined;
   setEarly(identity, job, null);
   return withResult(identity, task, identity.self.get().vault.openText(job, early));
-}
-
-/** The ended task, if this message is the creator's approval. */
-export function endIfApproved(
-  identity: Identity,
-  task: StoredTask,
-  message: Message,
-): StoredTask | undefined {
-  if (message.metadata?.[SEAT_KEY] !== "approved") return undefined;
-  const messages = [{ ...message, ...idsOf(task) }];
-  return advance(identity, task, { state: "completed", messages, facts: { [SEAT_KEY]: "approved" } });
 }
 
 /** What a change means for a seat, whether a person, a listener or a webhook makes it. */

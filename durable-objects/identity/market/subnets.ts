@@ -11,8 +11,9 @@ import { applyConfig } from "../configure.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { asPeer } from "../keys.ts";
 import { nodeAt } from "../payments/ledgers.ts";
-import { checkMayFill } from "./door.ts";
+import { checkMayWiden, checkMayWidenChildren } from "./door.ts";
 import { engage, forgetIfRefused } from "./engagements.ts";
+import { noteLeaving, noteMembership } from "./memberships.ts";
 
 const slugOf = (name: string): string =>
   (
@@ -33,7 +34,7 @@ export const passOn =
 export const subnetHandlers = {
   "subnets.create": (identity, { slug, ...charter }, call) => {
     const id = `${slug ?? slugOf(charter.name)}${charter.private ? `.${randomId()}` : ""}`;
-    checkMayFill(identity, id, call);
+    checkMayWiden(identity, id, call);
     const isNew = engage(identity, { id, role: "owner" });
     const founding = { ...charter, id, owner: identity.self.get().aid };
     return () =>
@@ -50,19 +51,33 @@ export const subnetHandlers = {
         : listSubnets(identity.env, asPeer(identity.self.get(), call.origin), query);
   },
 
-  "subnets.join": (identity, joining, call) =>
-    passOn("subnet.join")(identity, { ...joining, node: call.origin }, call),
+  "subnets.join": (identity, joining, call) => async () => {
+    const { id, at } = joining;
+    const subnet = await passOn("subnet.join")(identity, { ...joining, node: call.origin }, call)();
+    await identity.store.commit(() => noteMembership(identity, id, nodeAt(identity, at, call.origin)));
+    return subnet;
+  },
 
-  "subnets.admit": (identity, change, call) => {
-    if (admits(change.move)) checkMayFill(identity, change.id, call);
-    return passOn("subnet.admit")(identity, change, call);
+  "subnets.leave": (identity, leaving, call) => async () => {
+    const { id, at } = leaving;
+    const left = await passOn("subnet.leave")(identity, leaving, call)();
+    await identity.store.commit(() => noteLeaving(identity, left, id, nodeAt(identity, at, call.origin)));
+    return left;
+  },
+
+  "subnets.admit": (identity, change, call) => async () => {
+    if (admits(change.move)) await checkMayWidenChildren(identity, change.id, call);
+    return passOn("subnet.admit")(identity, change, call)();
+  },
+
+  "subnets.promote": (identity, key, call) => async () => {
+    await checkMayWidenChildren(identity, key.id, call);
+    return passOn("subnet.promote")(identity, key, call)();
   },
 
   "subnets.get": passOn("subnet.get"),
   "subnets.members": passOn("subnet.members"),
-  "subnets.leave": passOn("subnet.leave"),
   "subnets.admissions": passOn("subnet.admissions"),
-  "subnets.promote": passOn("subnet.promote"),
   "subnets.harness": passOn("subnet.harness"),
   "subnets.delete": passOn("subnet.delete"),
 

@@ -10,7 +10,7 @@ import type { Call } from "../../runtime/caller.ts";
 import { readDirectory } from "../../runtime/directory.ts";
 import { askAsPeer } from "../as-peer.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
-import { nodeAt } from "../payments/ledgers.ts";
+import { nodeAt, rememberLedger } from "../payments/ledgers.ts";
 import { engage, engagementIn, forgetIfRefused } from "./engagements.ts";
 import { engagements } from "./schema.ts";
 import { showSubmission } from "./seat-tasks.ts";
@@ -35,7 +35,7 @@ async function accept(identity: Identity, located: Located, call: Call): Promise
   const { store, self, peers } = identity;
   const { id } = located;
   const where = whereIs(identity, located, call);
-  const { creator } = await getJob(identity, located, call);
+  const { creator, reward } = await getJob(identity, located, call);
   if (peers.get(creator).list === "deny")
     throw new Refusal("forbidden", `This identity denies the job's creator: postern peers remove ${creator}`);
   const row = {
@@ -44,7 +44,11 @@ async function accept(identity: Identity, located: Located, call: Call): Promise
     origin: where.origin,
     task: deriveTaskId(creator, self.get().aid, id),
   } as const;
-  const isNew = await store.commit(() => engage(identity, row));
+  const isNew = await store.commit(() => {
+    // That is where the reward is paid, and a retired key must not spend it.
+    if (reward > 0 && where.origin) rememberLedger(identity, where.origin);
+    return engage(identity, row);
+  });
   return askAsPeer(identity, where, "job.accept", { id, node: call.origin }).catch(
     forgetIfRefused(identity, id, isNew),
   );

@@ -1,6 +1,7 @@
 // A receipt says what its evidence record says. So a task's row keeps only the signature and the chain's
 // head, a tenth of the receipt, and the rest is put together again when it is asked for.
 import { taskReference } from "../../../src/protocol/ids.ts";
+import { REWARD_KEY } from "../../../src/protocol/job.ts";
 import type { JsonObject } from "../../../src/protocol/json.ts";
 import type { TreeHead } from "../../../src/protocol/merkle.ts";
 import { assembleReceipt, type ReceiptClaims, resultCommitments } from "../../../src/protocol/receipt.ts";
@@ -40,6 +41,7 @@ export function issueReceipt(identity: Identity, task: StoredTask): StoredTask {
     reason: task.facts["anet.reason"],
     request: task.notes.request,
     payment: paymentClaim(task),
+    reward: task.facts[REWARD_KEY],
     ...resultCommitments(salts.result, artifacts, history),
   };
   const id = identity.chain.append(task.skill ? "anet.capability.effect" : "anet.delegation.ended", data);

@@ -26,8 +26,8 @@ import type { Later } from "../../runtime/host.ts";
 import { watchStrangers } from "../alerts.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { knowingSubnets } from "../market/door.ts";
-import { endIfApproved, jobBehind, withEarlyResult } from "../market/seat-tasks.ts";
-import { watchSeat } from "../market/seat-watch.ts";
+import { jobBehind, withEarlyResult } from "../market/seat-tasks.ts";
+import { watchSeat, withApproval } from "../market/seat-watch.ts";
 import { arrive, PHASE_AT } from "../messaging/arrive.ts";
 import { queueFeeHold, saleOf } from "../messaging/fees.ts";
 import { factsOf, isWaiting, kindOf } from "../messaging/posts.ts";
@@ -232,8 +232,8 @@ function followUp(identity: Identity, taskId: string, send: Send, call: Call): T
     identity.tallies.countNow(tallyKey.strangers, countedBytes(bytes));
     watchStrangers(identity);
   }
-  const ended = task.notes.job && endIfApproved(identity, task, message);
-  if (ended) return viewOf(identity, ended, configuration);
+  const approved = task.notes.job && withApproval(identity, task, message);
+  if (approved) return viewOf(identity, approved, configuration);
 
   const continued = advance(identity, withPush(identity, task, send, call), {
     state: isSettled(task.state) ? "working" : task.state,

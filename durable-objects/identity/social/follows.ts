@@ -49,13 +49,28 @@ function pageOf(identity: Identity, side: Side, { before, limit }: Input<"follow
   return { agents, next: rows.length > limit ? rows[limit - 1]?.n : undefined };
 }
 
-export function followersOf(identity: Identity): Target[] {
-  const rows = identity.store.db.select().from(follows).where(onSide(identity, "follower")).all();
-  return rows.map(({ aid, url }) => ({ id: aid, url: identity.peers.get(aid).url ?? url ?? undefined }));
-}
+const allOn = (identity: Identity, side: Side) =>
+  identity.store.db.select().from(follows).where(onSide(identity, side)).all();
+
+/** A pinned address follows its agent's moves, so it stands. */
+const targetOf = ({ peers }: Identity, { aid, url }: typeof follows.$inferSelect): Target => ({
+  id: aid,
+  url: peers.get(aid).url ?? url ?? undefined,
+});
+
+export const followersOf = (identity: Identity): Target[] =>
+  allOn(identity, "follower").map((row) => targetOf(identity, row));
+
+export const followedBy = (identity: Identity): string[] => allOn(identity, "followed").map(({ aid }) => aid);
 
 const tell = (identity: Identity, target: Target, following: boolean, origin: string) =>
   askAsPeer(identity, placeOf(target, origin), "follow.notice", { following, node: origin });
+
+/** Gives a followed agent the identity's present keys and address. */
+export async function followAgain(identity: Identity, aid: string, origin: string): Promise<void> {
+  const kept = find(identity, "followed", aid);
+  if (kept) await tell(identity, targetOf(identity, kept), true, origin);
+}
 
 async function startFollowing(identity: Identity, agent: string, origin: string) {
   const target = await findIdentity(identity, agent, origin);
@@ -68,9 +83,7 @@ async function startFollowing(identity: Identity, agent: string, origin: string)
 async function stopFollowing(identity: Identity, agent: string, origin: string) {
   const { store } = identity;
   const kept = find(identity, "followed", knownTarget(identity, agent, origin)?.id ?? "");
-  const target = kept
-    ? { id: kept.aid, url: kept.url ?? undefined }
-    : await findIdentity(identity, agent, origin);
+  const target = kept ? targetOf(identity, kept) : await findIdentity(identity, agent, origin);
   await store.commit(() => store.db.delete(follows).where(one("followed", target.id)).run());
   await tell(identity, target, false, origin).catch((error) => {
     if (!(error instanceof Refusal)) throw error;
@@ -89,6 +102,8 @@ function takeFollower(identity: Identity, node: string | undefined, call: Call):
   const url = isReachable ? agentUrl(origin, id) : undefined;
   const earlier = find(identity, "follower", id);
   if (earlier && (earlier.url ?? undefined) === url) {
+    // Or a retired key could have the broadcasts sent elsewhere.
+    if (call.caller.history) identity.peers.pin(call.caller.history);
     call.leaveNoTrace();
     return;
   }

@@ -34,7 +34,8 @@ async function add(url: string): Promise<void> {
   const added = await admin.run("hubs.add", { url });
   const inList = ({ hubs }: Hubs) => hubs.find((hub) => hub.url === added.url);
   const hub = inList(await settled(admin, (state) => inList(state)?.pulling === true));
-  if (!hub) throw new Refusal("conflict", `${added.url} was removed again meanwhile.`);
+  if (!hub)
+    throw new Refusal("conflict", `${added.url} has moved, or was removed meanwhile. See: postern hubs list`);
   print(hub, () => `Following ${hub.url}: ${counted(hub.cards, "card")}.`);
   warnOf(hub);
 }

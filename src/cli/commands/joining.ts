@@ -54,6 +54,7 @@ async function remove(name: string, { force }: { force?: boolean }): Promise<voi
   const me = asIdentity(name);
   await me.confirm([
     `Delete ${fullName(me.aid)} from ${me.node} for good: its keys, config, tasks and evidence.`,
+    "Its open jobs are canceled, and its subnets are deleted.",
     "Credits that it holds are lost, and its AID cannot be used here again.",
     `To keep its evidence, first run: ${me.command("audit --export DIR")}`,
   ]);
