@@ -23,7 +23,7 @@ for (const name of positionals.length > 0 ? positionals : known) {
   );
   results[name] = Object.fromEntries(figures);
   if (!values.json)
-    console.log(`${figures.map(([key, value]) => `  ${key.padEnd(36)}${value}`).join("\n")}\n`);
+    console.log(`${figures.map(([key, value]) => `  ${key.padEnd(40)}${value}`).join("\n")}\n`);
 }
 if (values.json)
   console.log(JSON.stringify(positionals.length === 1 ? Object.values(results)[0] : results, null, 2));

@@ -27,3 +27,21 @@ export async function interleaved<Name extends string>(
   for (let round = 0; round < rounds; round++) for (const { run, seen } of runs) seen.push(await run());
   return Object.fromEntries(runs.map(({ name, seen }) => [name, median(seen)])) as Record<Name, number>;
 }
+
+const GROWTH_ROUNDS = 101;
+
+/** Each case's time with many entries stored, and that as a multiple of its time with few. */
+export async function growth<Store, Case>(
+  stores: { few: Store; many: Store },
+  cases: Record<string, Case>,
+  work: (store: Store, given: Case, name: string) => Promise<unknown>,
+): Promise<Figures> {
+  const figures: Figures = {};
+  for (const [name, given] of Object.entries(cases)) {
+    const on = (store: Store) => () => elapsedMs(() => work(store, given, name));
+    const { few, many } = await interleaved(GROWTH_ROUNDS, { few: on(stores.few), many: on(stores.many) });
+    figures[`${name}_ms`] = many;
+    figures[`${name}_ratio`] = many / few;
+  }
+  return figures;
+}

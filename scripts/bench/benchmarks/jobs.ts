@@ -1,10 +1,11 @@
+import assert from "node:assert/strict";
 import { nodeClient, type Request } from "../../../src/client/index.ts";
 import { jobEntry, WRITE_ENTRIES } from "../../../src/directory/market-entries.ts";
 import { randomId } from "../../../src/protocol/crypto.ts";
 import { jobSummary } from "../../../src/protocol/job.ts";
 import { isoTime } from "../../../src/protocol/time.ts";
 import { TestNode } from "../../../test/support/node.ts";
-import { type Benchmark, elapsedMs, type Figures, interleaved } from "../measure.ts";
+import { type Benchmark, growth } from "../measure.ts";
 
 const [FEW, MANY] = [1000, 100_000];
 const WRITTEN_AT_ONCE = 1000;
@@ -40,24 +41,15 @@ async function fill(node: TestNode, count: number): Promise<void> {
 export default {
   description: "Matches by tag over HTTP at 100,000 indexed jobs, as a multiple of their time at 1,000",
   async run() {
-    const [small, large] = await Promise.all([TestNode.start(), TestNode.start()]);
+    const [few, many] = await Promise.all([TestNode.start(), TestNode.start()]);
     try {
-      await Promise.all([fill(small, FEW), fill(large, MANY)]);
-      const figures: Figures = {};
-      for (const [name, query] of Object.entries(QUERIES)) {
-        const on = (node: TestNode) => () =>
-          elapsedMs(async () => {
-            const { jobs } = await nodeClient(node.origin).run("directory.jobs", query);
-            if (jobs.length !== (name === "oldest_job_only" ? 1 : 20))
-              throw new Error(`${name} found ${jobs.length}.`);
-          });
-        const { few, many } = await interleaved(101, { few: on(small), many: on(large) });
-        figures[`${name}_ms`] = many;
-        figures[`${name}_ratio`] = many / few;
-      }
-      return figures;
+      await Promise.all([fill(few, FEW), fill(many, MANY)]);
+      return await growth({ few, many }, QUERIES, async (node, query, name) => {
+        const { jobs } = await nodeClient(node.origin).run("directory.jobs", query);
+        assert.equal(jobs.length, name === "oldest_job_only" ? 1 : 20, name);
+      });
     } finally {
-      await Promise.all([small.stop(), large.stop()]);
+      await Promise.all([few.stop(), many.stop()]);
     }
   },
 } satisfies Benchmark;

@@ -6,19 +6,20 @@ import { TestNode } from "../../../test/support/node.ts";
 import { PAST_STARTS, pastTasks } from "../../../test/support/past-tasks.ts";
 import { startService } from "../../../test/support/service.ts";
 import { callsPerSecond, SKILL } from "../load.ts";
-import { type Benchmark, elapsedMs, type Figures, interleaved } from "../measure.ts";
+import { type Benchmark, elapsedMs, growth } from "../measure.ts";
 import { echoProvider } from "../our-node.ts";
 
 const PAGE = 50;
 const REAL_CALLS = 200;
-const ROUNDS = 101;
+
+type Filter = (size: number) => JsonObject;
 
 /** Another time for each page, so that no count can be used again. */
 const since = (size: number) => ({
   statusTimestampAfter: new Date(PAST_STARTS + randomInt(size * 100)).toISOString(),
 });
 
-const FILTERS: Record<string, (size: number) => JsonObject> = {
+const FILTERS: Record<string, Filter> = {
   unfiltered: () => ({}),
   deep_page: (size) => ({ pageToken: `${PAST_STARTS + (size / 4) * 1000}.0` }),
   common_state: () => ({ status: "TASK_STATE_COMPLETED" }),
@@ -27,7 +28,7 @@ const FILTERS: Record<string, (size: number) => JsonObject> = {
   since,
 };
 
-/** An identity with this many tasks of one caller, and the time of that caller's page under a filter. */
+/** An identity with this many tasks of one caller, and that caller's reading of a page under a filter. */
 async function callerWith(size: number, node: TestNode, echoUrl: string) {
   const { provider, target } = await echoProvider(node, echoUrl);
   const caller = new Agent(target.url, target.credentials);
@@ -36,11 +37,10 @@ async function callerWith(size: number, node: TestNode, echoUrl: string) {
   await node.evict(provider.aid);
   await callsPerSecond({ ...target, connections: 8, calls: REAL_CALLS });
   assert.equal((await caller.rpc("ListTasks", {})).totalSize, size);
-  return (filter: (size: number) => JsonObject) =>
-    elapsedMs(async () => {
-      const { tasks } = await caller.rpc("ListTasks", { ...filter(size), pageSize: PAGE });
-      assert.equal((tasks as unknown[]).length, PAGE);
-    });
+  return async (filter: Filter) => {
+    const { tasks } = await caller.rpc("ListTasks", { ...filter(size), pageSize: PAGE });
+    assert.equal((tasks as unknown[]).length, PAGE);
+  };
 }
 
 export default {
@@ -50,13 +50,8 @@ export default {
     try {
       const [few, many] = [await callerWith(1000, node, echo.url), await callerWith(100_000, node, echo.url)];
       // The first filtered list counts the caller's whole past, once.
-      const figures: Figures = { first_filtered_ms: await many(since) };
-      for (const [name, filter] of Object.entries(FILTERS)) {
-        const ms = await interleaved(ROUNDS, { few: () => few(filter), many: () => many(filter) });
-        figures[`${name}_ms`] = ms.many;
-        figures[`${name}_ratio`] = ms.many / ms.few;
-      }
-      return figures;
+      const first_filtered_ms = await elapsedMs(() => many(since));
+      return { first_filtered_ms, ...(await growth({ few, many }, FILTERS, (page, filter) => page(filter))) };
     } finally {
       await Promise.all([node.stop(), echo.stop()]);
     }

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { nodeClient, type Request } from "../../../src/client/index.ts";
 import { config } from "../../../src/protocol/config.ts";
@@ -5,11 +6,13 @@ import { HOUR_MS } from "../../../src/protocol/time.ts";
 import { cardSigner, MockHub } from "../../../test/directory/mock-hub.ts";
 import { TestNode } from "../../../test/support/node.ts";
 import { serving } from "../../../test/support/service.ts";
-import { type Benchmark, elapsedMs, type Figures, interleaved } from "../measure.ts";
+import { type Benchmark, elapsedMs, growth } from "../measure.ts";
 
 const [FEW, MANY] = [1000, 100_000];
 
-/** Each fills a page at both sizes, but for the one card and the two words that never meet. */
+/** Every other query fills a page at both sizes. */
+const SHORT_PAGES: Record<string, number> = { words_that_never_meet: 0, one_card: 1 };
+
 const QUERIES: Record<string, Request<"directory.find">> = {
   everyone: {},
   word_on_every_card: { text: "agent" },
@@ -52,20 +55,17 @@ async function fill(node: TestNode, count: number): Promise<number> {
 export default {
   description: "Searches over HTTP at 100,000 pulled cards, as a multiple of their time at 1,000",
   async run() {
-    const [small, large] = await Promise.all([TestNode.start(), TestNode.start()]);
+    const [few, many] = await Promise.all([TestNode.start(), TestNode.start()]);
     try {
-      await fill(small, FEW);
-      const figures: Figures = { cards_pulled_per_second: (MANY / (await fill(large, MANY))) * 1000 };
-      for (const [name, query] of Object.entries(QUERIES)) {
-        const on = (node: TestNode) => () =>
-          elapsedMs(() => nodeClient(node.origin).run("directory.find", query));
-        const { few, many } = await interleaved(101, { few: on(small), many: on(large) });
-        figures[`${name}_ms`] = many;
-        figures[`${name}_ratio`] = many / few;
-      }
-      return figures;
+      await fill(few, FEW);
+      const cards_pulled_per_second = (MANY / (await fill(many, MANY))) * 1000;
+      const figures = await growth({ few, many }, QUERIES, async (node, query, name) => {
+        const { agents } = await nodeClient(node.origin).run("directory.find", query);
+        assert.equal(agents.length, SHORT_PAGES[name] ?? query.limit ?? 20, name);
+      });
+      return { cards_pulled_per_second, ...figures };
     } finally {
-      await Promise.all([small.stop(), large.stop()]);
+      await Promise.all([few.stop(), many.stop()]);
     }
   },
 } satisfies Benchmark;

@@ -7,7 +7,7 @@ import { createSigner, randomId, randomSecret, sha256 } from "../../../src/proto
 import { EXPORT_FORMAT, FIRST_PREV, recordLine } from "../../../src/protocol/evidence.ts";
 import { incept } from "../../../src/protocol/key-history.ts";
 import { Frontier, leafHash } from "../../../src/protocol/merkle.ts";
-import { ROOT } from "../../../test/support/node.ts";
+import { POSTERN } from "../command.ts";
 import { type Benchmark, elapsedMs, interleaved } from "../measure.ts";
 
 const RECORDS = 1_000_000;
@@ -48,29 +48,20 @@ function writeExport(folder: string): void {
 const node = (...args: string[]) => elapsedMs(() => execFileSync(process.execPath, args));
 
 export default {
-  description: "`postern verify --chain` on a million records, and the command's start",
+  description: "`postern verify --chain` on a million records",
   async run() {
     const folder = mkdtempSync(join(tmpdir(), "postern-bench-"));
-    const [postern, peakFile, probe] = [
-      join(ROOT, "bin/postern.js"),
-      join(folder, "peak"),
-      join(folder, "probe.cjs"),
-    ];
+    const [peakFile, probe] = [join(folder, "peak"), join(folder, "probe.cjs")];
     const reportPeak = `require("fs").writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS))`;
     try {
       writeExport(folder);
       writeFileSync(probe, `process.on("exit", () => ${reportPeak});`);
-      const start = await interleaved(21, {
-        bare: () => node("-e", ""),
-        cli: () => node(postern, "--version"),
-      });
       const { ms } = await interleaved(3, {
-        ms: () => node("--require", probe, postern, "verify", "--chain", folder),
+        ms: () => node("--require", probe, POSTERN, "verify", "--chain", folder),
       });
       return {
         records_per_second: (RECORDS / ms) * 1000,
         peak_memory_mb: Number(readFileSync(peakFile, "utf8")) / 1024,
-        start_over_bare_node_ms: start.cli - start.bare,
       };
     } finally {
       rmSync(folder, { recursive: true });
