@@ -15,6 +15,8 @@ export interface LocalNodeOptions {
   variables: Record<string, string>;
   /** Lets tests read and evict the objects. */
   inspectable?: boolean;
+  /** Opens V8's inspector, on a free port of loopback. */
+  debuggable?: boolean;
   log?(line: string): void;
 }
 
@@ -61,6 +63,8 @@ export async function startLocalNode(options: LocalNodeOptions): Promise<LocalNo
       unsafeDirectSockets: [{ host: HOST, port: options.port }],
       stripCfConnectingIp: false,
       unsafeInspectDurableObjects: options.inspectable,
+      inspectorPort: options.debuggable ? 0 : undefined,
+      unsafeInspectorProxy: options.debuggable,
       handleStructuredLogs: ({ message }) => options.log?.(message),
     }),
   );

@@ -24,6 +24,7 @@ interface Build {
   entry?: string;
   /** `sql` and `evict` need this; a benchmark turns it off, since it wraps every object. */
   inspectable?: boolean;
+  debuggable?: boolean;
   /** Changes the bundle before it runs, for a test that counts calls inside it. */
   patch?(script: string): string;
 }
@@ -100,6 +101,7 @@ export class TestNode {
       port: this.origin ? Number(new URL(this.origin).port) : 0,
       variables: this.variables,
       inspectable,
+      debuggable: this.#build.debuggable,
       log: (line) => this.logs.push(line),
     });
     this.origin = this.#running.origin;
