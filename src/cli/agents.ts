@@ -1,12 +1,16 @@
 // An agent is named by its AID, its URL, its name in this home, or the name that it has as a peer.
-import { AID_PATTERN, agentUrl, aidInUrl } from "../protocol/ids.ts";
+
+import { AID_PATTERN, agentUrl, aidInUrl, NAME_PATTERN } from "../protocol/ids.ts";
 import { Refusal } from "../protocol/refusal.ts";
+import { matching } from "./arguments.ts";
 import { homeIdentities, identityNamed, identityWithAid } from "./home.ts";
 import { chooseNode, originOf } from "./nodes.ts";
 import { isForPeople, shorten } from "./output.ts";
 import { asIdentity } from "./session.ts";
 
 export const AGENT_HELP = "an AID, an agent's URL, a peer's name, or the name of an identity in this home";
+
+export const validName = matching(NAME_PATTERN, "A name is letters, digits and . _ - (at most 63).");
 
 /** As much as the name itself tells. A stock agent's URL tells no AID, and a bare AID no URL. */
 type Located = { aid: string; url?: string } | { aid?: undefined; url: string };

@@ -1,14 +1,14 @@
 // The folder that a node is deployed from: a checkout, or one that `init` writes.
+
 import { appendFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse, stringify, type TomlTable } from "smol-toml";
 import { PACKAGE_ROOT } from "../local/package.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { readText, writePrivate } from "./files.ts";
-import { changeSettings, ensureNodeSecrets, homePath, type NodeSecrets, readSettings } from "./home.ts";
+import { changeSettings, homePath, readSettings } from "./home.ts";
+import { ensureNodeSecrets, type NodeSecrets, SECRETS_FILE, secretsIn } from "./node-secrets.ts";
 import { shellWord } from "./output.ts";
-
-export const SECRETS_FILE = "secrets.json";
 
 const GENERATED = "# Written by postern init.";
 const HEADER = `${GENERATED} Each run refreshes the keys that Postern needs, and keeps the name and any others.`;
@@ -83,6 +83,6 @@ export function prepareFolder(named: string | undefined): DeployFolder {
   if (!isPackage(dir)) writeConfig(dir);
   ignoreInGit(dir);
   rememberFolder(dir);
-  const secretsFile = join(dir, SECRETS_FILE);
+  const secretsFile = secretsIn(dir);
   return { dir, config: configIn(dir), secretsFile, secrets: ensureNodeSecrets(secretsFile) };
 }

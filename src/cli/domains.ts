@@ -1,7 +1,7 @@
 // The host names that a deployed node is served at.
 import { Refusal } from "../protocol/refusal.ts";
 import { commaList } from "./arguments.ts";
-import type { NodeSecrets } from "./home.ts";
+import type { NodeSecrets } from "./node-secrets.ts";
 import { hint } from "./output.ts";
 import { asNodeAdmin } from "./session.ts";
 

@@ -9,10 +9,10 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from "nod
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod";
-import { createSigner, KEY_PATTERN, randomSecret } from "../protocol/crypto.ts";
+import { KEY_PATTERN } from "../protocol/crypto.ts";
 import { NAME_PATTERN } from "../protocol/ids.ts";
 import { Refusal } from "../protocol/refusal.ts";
-import { createPrivate, readJson, readJsonIfPresent, readText, writePrivate } from "./files.ts";
+import { readJson, readJsonIfPresent, readText, writePrivate } from "./files.ts";
 import { isLocked, type Lock, lockKey, unlockKey } from "./key-lock.ts";
 import { asJson } from "./output.ts";
 
@@ -92,7 +92,7 @@ export function moveIdentities(isMoved: (node: string) => boolean, node: string)
   for (const identity of homeIdentities()) if (isMoved(identity.node)) moveIdentity(identity, node);
 }
 
-export function checkedKey(key: string, source: string): string {
+function checkedKey(key: string, source: string): string {
   if (KEY_PATTERN.test(key)) return key;
   throw new Refusal("bad_request", `${source} does not hold a key: one is 43 characters of base64url.`);
 }
@@ -128,25 +128,3 @@ export function asStored(key: string): string {
 
 export const adminKeyPath = (publicKey: string): string =>
   homePath("admin-keys", `${checkedKey(publicKey, "The node's admin_key")}.key`);
-
-const nodeSecrets = z.looseObject({
-  POSTERN_NODE_SECRET: z.string().regex(KEY_PATTERN),
-  POSTERN_ADMIN_KEY: z.string().regex(KEY_PATTERN),
-  POSTERN_PREVIOUS_NODE_SECRET: z.string().regex(KEY_PATTERN).optional(),
-  POSTERN_LEDGER_ID: z.string().optional(),
-  POSTERN_PUBLIC_ORIGIN: z.string().optional(),
-  /** Earlier custom domains that are still served, separated by commas. */
-  POSTERN_FORMER_DOMAINS: z.string().optional(),
-});
-export type NodeSecrets = z.infer<typeof nodeSecrets>;
-
-/** A node's secrets, made on first use and never again. The private admin key goes into the home. */
-export function ensureNodeSecrets(path: string): NodeSecrets {
-  if (!existsSync(path)) {
-    const adminKey = randomSecret();
-    const { publicKey } = createSigner(adminKey);
-    createPrivate(adminKeyPath(publicKey), asStored(adminKey));
-    createPrivate(path, asJson({ POSTERN_NODE_SECRET: randomSecret(), POSTERN_ADMIN_KEY: publicKey }));
-  }
-  return readJson(path, nodeSecrets);
-}

@@ -1,9 +1,10 @@
 // The home's own node as a process: one at a time, found again by a later command.
 
-import type { ChildProcess } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
 import { existsSync, openSync, readFileSync, rmSync, statSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
@@ -11,8 +12,8 @@ import { PACKAGE_ROOT } from "../local/package.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { SECOND_MS } from "../protocol/time.ts";
 import { createPrivate, readJsonIfPresent, writePrivate } from "./files.ts";
-import { changeSettings, ensureNodeSecrets, homePath, LOCAL, readSettings } from "./home.ts";
-import { secretInUse } from "./node-secrets.ts";
+import { changeSettings, homePath, LOCAL, readSettings } from "./home.ts";
+import { ensureNodeSecrets, localFolder, secretInUse, secretsIn } from "./node-secrets.ts";
 import { healthOf, localOrigin } from "./nodes.ts";
 import { asJson, hint } from "./output.ts";
 
@@ -21,7 +22,7 @@ const START_TIMEOUT_MS = 60 * SECOND_MS;
 const RELOAD = "SIGUSR2";
 const STOP_TIMEOUT_MS = 10 * SECOND_MS;
 
-const secretsPath = () => homePath("local", "secrets.json");
+const secretsPath = () => secretsIn(localFolder());
 const statePath = () => homePath("local", "state");
 const claimPath = () => homePath("local", "process.json");
 export const logPath = () => homePath("local", "node.log");
@@ -64,7 +65,6 @@ async function claimState(): Promise<void> {
 }
 
 export async function isPortFree(port: number): Promise<boolean> {
-  const { createServer } = await import("node:net");
   const probe = createServer().listen(port, "127.0.0.1");
   const free = await once(probe, "listening").then(Boolean, () => false);
   if (free) await once(probe.close(), "close");
@@ -136,7 +136,6 @@ export const reloadLocalNode = (): boolean => signal(readClaim()?.pid, RELOAD);
 
 /** Serves from a process of its own, and returns once that is ready. */
 export async function serveDetached(port?: number): Promise<string> {
-  const { spawn } = await import("node:child_process");
   createPrivate(logPath(), "");
   const logStart = statSync(logPath()).size;
   const args = [

@@ -96,11 +96,12 @@ function chooseIdentity(asked: string | undefined, token: string | undefined) {
   return identity;
 }
 
+/** The node of the identity with this name or AID, or else the home's. */
+export const nodeOf = (identity: string | undefined): string =>
+  chooseNode(identity && (identityNamed(identity) ?? identityWithAid(identity))?.node);
+
 /** The node that commands talk to, for those that need no identity. */
-export function currentNode(): string {
-  const name = globals.id ?? readSettings().identity;
-  return chooseNode(name && (identityNamed(name) ?? identityWithAid(name))?.node);
-}
+export const currentNode = (): string => nodeOf(globals.id ?? readSettings().identity);
 
 function identityProof(aid: string, name: string | undefined, token: string | undefined) {
   const key = keyFromEnvironment();

@@ -1,4 +1,6 @@
 // What the CLI asks of Wrangler.
+
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
@@ -10,6 +12,7 @@ import { Refusal } from "../protocol/refusal.ts";
 import { validate } from "../protocol/validate.ts";
 import type { DeployFolder } from "./deploy-folder.ts";
 import { aboutFile, readText, writePrivate } from "./files.ts";
+import { secretsIn } from "./node-secrets.ts";
 import { asJson, hint, shellWord } from "./output.ts";
 
 /** The script of the Wrangler that came with Postern, unless POSTERN_WRANGLER names another. */
@@ -23,13 +26,7 @@ function wranglerScript(): string {
 /** How a person starts that same Wrangler. The Node on their path may be too old for it. */
 export const wranglerCommand = (): string => [process.execPath, wranglerScript()].map(shellWord).join(" ");
 
-async function run(
-  folder: DeployFolder,
-  args: string[],
-  output: "pipe" | 2,
-  env: Record<string, string> = {},
-) {
-  const { spawnSync } = await import("node:child_process");
+function run(folder: DeployFolder, args: string[], output: "pipe" | 2, env: Record<string, string> = {}) {
   return spawnSync(process.execPath, [wranglerScript(), ...args, "--config", folder.config], {
     cwd: folder.dir,
     env: { ...process.env, ...env },
@@ -41,8 +38,8 @@ async function run(
 const secretList = z.array(z.object({ name: z.string() }));
 
 /** The names of the deployed Worker's secrets. Only a clear "not found" counts as having none. */
-export async function liveSecretNames(folder: DeployFolder): Promise<string[]> {
-  const { status, stdout, stderr } = await run(folder, ["secret", "list", "--format", "json"], "pipe", {
+export function liveSecretNames(folder: DeployFolder): string[] {
+  const { status, stdout, stderr } = run(folder, ["secret", "list", "--format", "json"], "pipe", {
     FORCE_COLOR: "0",
   });
   if (status === 0) {
@@ -60,39 +57,45 @@ export async function liveSecretNames(folder: DeployFolder): Promise<string[]> {
   );
 }
 
-/** Sets the Worker's secrets in one step, and leaves its code alone. Null deletes one. */
-export async function putSecrets(folder: DeployFolder, secrets: object): Promise<void> {
-  const scratch = mkdtempSync(join(tmpdir(), "postern-"));
+const INTERRUPTS = ["SIGINT", "SIGHUP"];
+
+/** Wrangler reads secrets from a file. Ctrl-C ends Wrangler alone, so that the file is still deleted. */
+function withSecretsFile<Value>(secrets: object, use: (file: string) => Value): Value {
+  const outlive = () => {};
+  for (const signal of INTERRUPTS) process.on(signal, outlive);
+  const file = secretsIn(mkdtempSync(join(tmpdir(), "postern-")));
   try {
-    writePrivate(join(scratch, "secrets.json"), asJson(secrets));
-    const { status } = await run(folder, ["secret", "bulk", join(scratch, "secrets.json")], 2);
-    if (status !== 0) throw new Refusal("unavailable", "wrangler secret bulk failed, for the reason above.");
+    writePrivate(file, asJson(secrets));
+    return use(file);
   } finally {
-    rmSync(scratch, { recursive: true });
+    rmSync(dirname(file), { recursive: true });
+    for (const signal of INTERRUPTS) process.off(signal, outlive);
   }
+}
+
+/** Sets the Worker's secrets in one step, and leaves its code alone. Null deletes one. */
+export function putSecrets(folder: DeployFolder, secrets: object): void {
+  const { status } = withSecretsFile(secrets, (file) => run(folder, ["secret", "bulk", file], 2));
+  if (status !== 0) throw new Refusal("unavailable", "wrangler secret bulk failed, for the reason above.");
 }
 
 const outputEntry = z.object({ type: z.string(), targets: z.array(z.string()).optional() });
 
 /** Deploys, and returns the addresses that Wrangler reports. */
-export async function wranglerDeploy(
+export function wranglerDeploy(
   folder: DeployFolder,
   { secrets, domains, dryRun }: { secrets: object; domains: string[]; dryRun?: boolean },
-): Promise<string[]> {
-  const scratch = mkdtempSync(join(tmpdir(), "postern-"));
-  const [secretsFile, report] = [join(scratch, "secrets.json"), join(scratch, "report.jsonl")];
-  try {
-    writePrivate(secretsFile, asJson(secrets));
+): string[] {
+  return withSecretsFile(secrets, (secretsFile) => {
+    const report = join(dirname(secretsFile), "report.jsonl");
     writePrivate(report, "");
     const args = ["deploy"];
     if (Object.keys(secrets).length > 0) args.push("--secrets-file", secretsFile);
     for (const domain of domains) args.push("--domain", domain);
     if (dryRun) args.push("--dry-run");
-    const { status } = await run(folder, args, 2, { WRANGLER_OUTPUT_FILE_PATH: report });
+    const { status } = run(folder, args, 2, { WRANGLER_OUTPUT_FILE_PATH: report });
     if (status !== 0) throw new Refusal("unavailable", "wrangler deploy failed, for the reason above.");
     const entries = readText(report).split("\n").filter(Boolean);
     return entries.flatMap((line) => outputEntry.safeParse(parseJson(line)).data?.targets ?? []);
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
+  });
 }

@@ -9,17 +9,19 @@ import { isObject, type JsonObject } from "../protocol/json.ts";
 import { refusalOfRpcError } from "../protocol/json-rpc.ts";
 import { requestCommitment, verifyTask } from "../protocol/receipt.ts";
 import { notVerified, Refusal } from "../protocol/refusal.ts";
+import { SECOND_MS } from "../protocol/time.ts";
 import { validate } from "../protocol/validate.ts";
 import { answerToQuote, purposeOfTask, quoteOf, settlementsIn } from "../protocol/x402.ts";
 import { anonymous, type Credentials } from "./credentials.ts";
 import { exchange, request } from "./transport.ts";
 
 const VERSION = { "a2a-version": "1.0" };
+const CARD_TIMEOUT_MS = 15 * SECOND_MS;
 
 /** The card under an agent's URL. `identity` is present if a Postern identity signed it. */
 export async function fetchCard(
   url: string,
-  signal?: AbortSignal,
+  signal: AbortSignal = AbortSignal.timeout(CARD_TIMEOUT_MS),
 ): Promise<{ card: AgentCard; identity?: CardIdentity }> {
   const answer = await request({
     method: "GET",
@@ -104,7 +106,8 @@ export class Agent {
     const credentials = this.#credentials;
     const { answer } = await exchange({ method: "POST", url: this.url, json, credentials, headers: VERSION });
     if (answer.error) throw refusalOfRpcError(answer.error);
-    return answer.result as JsonObject;
+    if (isObject(answer.result)) return answer.result;
+    throw new Refusal("bad_answer", `${this.url} answered ${method} with neither a result nor an error.`);
   }
 
   #checked(answer: unknown): Task {

@@ -1,7 +1,7 @@
 // From bytes to an A2A part, and back.
 import type { StoredFileView } from "../operations/files.ts";
 import type { Part } from "../protocol/a2a.ts";
-import { concat, KIB, toBytes } from "../protocol/bytes.ts";
+import { KIB, toBytes } from "../protocol/bytes.ts";
 import { sha256 } from "../protocol/crypto.ts";
 import {
   type Claims,
@@ -16,7 +16,7 @@ import { Refusal } from "../protocol/refusal.ts";
 import { isLoopback, urlProblem } from "../protocol/url-guard.ts";
 import type { IdentityClient } from "./client.ts";
 import { plainFile } from "./seal/cipher.ts";
-import { answerTo, refusalIn, send } from "./transport.ts";
+import { answerTo, gather, refusalIn, send } from "./transport.ts";
 
 const PIECE_BYTES = 256 * KIB;
 
@@ -27,17 +27,11 @@ export interface Transfer {
   signal?: AbortSignal;
 }
 
-async function gather(source: FileSource, onSize?: (size: number) => void): Promise<Uint8Array> {
-  const pieces: Uint8Array[] = [];
-  let size = 0;
-  for await (const piece of source instanceof Uint8Array ? [source] : source) {
-    size += piece.length;
+const wholeFile = (source: FileSource, onSize?: (size: number) => void): Promise<Uint8Array> =>
+  gather(source instanceof Uint8Array ? [source] : source, (size) => {
     if (size > MAX_FILE_BYTES) throw fileTooLarge();
-    pieces.push(piece);
     onSize?.(size);
-  }
-  return concat(pieces);
-}
+  });
 
 async function put(
   url: string,
@@ -62,7 +56,7 @@ export async function uploadPart(
   source: FileSource,
   { name, mediaType, ...transfer }: Transfer & { name?: string; mediaType?: string } = {},
 ): Promise<Part> {
-  const bytes = await gather(source);
+  const bytes = await wholeFile(source);
   const facts = { size: bytes.length, sha256: sha256(bytes) };
   const announced = await me.run("blob.upload", { name, media_type: mediaType, ...facts }, transfer.signal);
   const { url, ...stored } = announced.upload_url
@@ -82,7 +76,7 @@ export interface FetchOptions extends Transfer {
 function download(url: string, size: number | undefined, { onProgress, signal }: Transfer) {
   const target = new URL(url);
   return send(target, { method: "GET", signal }, async ({ status, body, discard }) => {
-    if (status === 200) return gather(body, (done) => onProgress?.(done, size));
+    if (status === 200) return wholeFile(body, (done) => onProgress?.(done, size));
     await discard();
     throw status === 404
       ? new Refusal("not_found", `${target.origin} no longer has the file. It expired, or was revoked.`)

@@ -1,9 +1,12 @@
-import { concat } from "../protocol/bytes.ts";
+import { concat, MIB } from "../protocol/bytes.ts";
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import type { Credentials } from "./credentials.ts";
 
-export interface Exchange {
+/** All the memory that a Worker has, so no node's answer is larger. Anyone else's must not use up ours. */
+const MAX_ANSWER_BYTES = 128 * MIB;
+
+interface Exchange {
   method: "GET" | "POST";
   url: string;
   credentials: Credentials;
@@ -69,6 +72,18 @@ export async function send<Value>(
   }
 }
 
+/** The pieces as one. `onSize` is told how much there is so far, and may throw to end the reading. */
+export async function gather(pieces: Incoming["body"], onSize: (size: number) => void): Promise<Uint8Array> {
+  const taken: Uint8Array[] = [];
+  let size = 0;
+  for await (const piece of pieces) {
+    size += piece.length;
+    onSize(size);
+    taken.push(piece);
+  }
+  return concat(taken);
+}
+
 function objectIn(text: string): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(text);
@@ -81,9 +96,11 @@ function objectIn(text: string): JsonObject | undefined {
 /** An answer that is not a JSON object comes from no node, and is refused as `unavailable` too. */
 export const answerTo = (url: URL, outgoing: Outgoing) =>
   send(url, outgoing, async ({ status, body }) => {
-    const pieces: Uint8Array[] = [];
-    for await (const piece of body) pieces.push(piece);
-    const answer = objectIn(new TextDecoder().decode(concat(pieces)));
+    const bytes = await gather(body, (size) => {
+      if (size > MAX_ANSWER_BYTES)
+        throw new Refusal("bad_answer", `${url.origin} answered with over ${MAX_ANSWER_BYTES / MIB} MiB.`);
+    });
+    const answer = objectIn(new TextDecoder().decode(bytes));
     if (answer) return { status, answer };
     throw new Refusal(
       "unavailable",

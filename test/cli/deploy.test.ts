@@ -70,6 +70,16 @@ describe("init", () => {
 });
 
 describe("deploy", () => {
+  it("leaves no copy of the secrets behind when it is interrupted", async () => {
+    const interrupted = shell.write(
+      "interrupted.cjs",
+      'process.kill(process.ppid, "SIGINT"); process.exit(130);',
+    );
+    const env = { POSTERN_WRANGLER: interrupted, TMPDIR: join(shell.dir, "tmp") };
+    const { stderr } = await shell.run("mkdir tmp && postern deploy site --dry-run", env);
+    expect([stderr, await shell.out("ls -A tmp")]).toEqual([expect.stringContaining("deploy failed"), ""]);
+  });
+
   it("builds with the real Wrangler in a dry run", async () => {
     const { status, stderr } = await shell.run("postern deploy site --dry-run --domain agents.example.com", {
       POSTERN_WRANGLER: undefined,

@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { sendOverHttp } from "../../src/cli/http-transport.ts";
-import { health } from "../../src/client/index.ts";
+import { Agent, fetchCard, health } from "../../src/client/index.ts";
 import type { Outgoing } from "../../src/client/transport.ts";
 import { Shell } from "./shell.ts";
 
@@ -66,4 +66,14 @@ it("refuses broken JSON as no node's answer, as the client does over fetch", asy
     stderr: expect.stringContaining(advice),
   });
   await expect(health(url.origin)).rejects.toThrow(advice);
+});
+
+it("refuses an answer that never ends, and one that holds no result", async () => {
+  const piece = Buffer.alloc(1 << 20, " ");
+  const endless = await serve((_request, response) =>
+    response.on("drain", () => response.write(piece)).write(piece),
+  );
+  await expect(fetchCard(endless.href, AbortSignal.timeout(50_000))).rejects.toThrow("over 128 MiB");
+  const empty = await serve((_request, response) => response.end("{}"));
+  await expect(new Agent(empty.href).call("text.digest", {})).rejects.toMatchObject({ code: "bad_answer" });
 });

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
-import type { Output } from "../../operations/index.ts";
 import { KEPT_HOURS } from "../../protocol/call-stats.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { jsonArgument, wholeNumber } from "../arguments.ts";
 import { fields, hint, print, quoted, shorten, table } from "../output.ts";
+import { limitOption, newest } from "../pages.ts";
 import { asIdentity } from "../session.ts";
+
+const CALLS_PER_PAGE = 200;
 
 const inMs = (ms: number | undefined) => (ms === undefined ? undefined : `${ms} ms`);
 
@@ -45,13 +47,10 @@ async function list({ hours }: { hours: number }): Promise<void> {
 
 async function listCalls(id: string | undefined, { failed, limit }: { failed?: boolean; limit: number }) {
   const me = asIdentity();
-  const calls: Output<"capability.calls">["calls"] = [];
-  let before: number | undefined;
-  do {
-    const page = await me.run("capability.calls", { id, failed, before, limit: limit - calls.length });
-    calls.push(...page.calls);
-    before = page.next;
-  } while (before && calls.length < limit);
+  const calls = await newest(limit, CALLS_PER_PAGE, async (page) => {
+    const { calls: items, next } = await me.run("capability.calls", { id, failed, ...page });
+    return { items, next };
+  });
   print({ calls }, () =>
     table(
       calls.map((call) => ({
@@ -94,7 +93,7 @@ export function capabilityCommands(program: Command): void {
     .description("List the latest calls, with the service's status, the duration and any error")
     .argument("[id]", "only of this capability")
     .option("--failed", "only those that did not succeed")
-    .option("--limit <n>", "at most this many", wholeNumber(1, 200), 20)
+    .addOption(limitOption(20))
     .action(listCalls);
 
   capability

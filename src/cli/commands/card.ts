@@ -8,12 +8,12 @@ import { AGENT_HELP, addressOf } from "../agents.ts";
 import { fields, hint, oneLine, print, quoted, shorten, table } from "../output.ts";
 import { asIdentity, currentNode } from "../session.ts";
 
-const CARD_TIMEOUT_MS = 15 * SECOND_MS;
+const DIRECTORY_TIMEOUT_MS = 15 * SECOND_MS;
 
 /** A card can be read and checked with no node at all, so one that cannot tell has nothing to add. */
 async function entryOf(agent: string): Promise<Listing | undefined> {
   try {
-    const signal = AbortSignal.timeout(CARD_TIMEOUT_MS);
+    const signal = AbortSignal.timeout(DIRECTORY_TIMEOUT_MS);
     return (await nodeClient(currentNode()).run("directory.card", { agent }, signal)).agent;
   } catch (error) {
     if (error instanceof Refusal) return undefined;
@@ -27,7 +27,7 @@ async function showCard(agent: string | undefined): Promise<void> {
   const { aid } = address;
   const entry = await entryOf(aid ?? address.url);
   const url = named === aid && entry?.hub ? entry.url : address.url;
-  const { card, identity } = await fetchCard(url, AbortSignal.timeout(CARD_TIMEOUT_MS));
+  const { card, identity } = await fetchCard(url);
   if (aid && identity?.aid !== aid) throw notVerified(`The card at ${url} is not signed by ${aid}.`);
   print(card, () => [
     oneLine(card.name),

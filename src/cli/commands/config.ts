@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -58,7 +59,6 @@ async function edit(): Promise<void> {
   const draft = join(mkdtempSync(join(tmpdir(), "postern-")), "config.json");
   writePrivate(draft, asJson(current));
   try {
-    const { spawnSync } = await import("node:child_process");
     const { status } = spawnSync(`${editor} ${shellWord(draft)}`, { shell: true, stdio: "inherit" });
     if (status !== 0) throw new Refusal("bad_request", `${editor} failed; nothing was changed.`);
     const config = readJson(draft, jsonObject);

@@ -6,7 +6,7 @@ import { stateOf } from "../../protocol/task-state.ts";
 import { AGENT_HELP, learnPeerNames, recipientOf, shortName } from "../agents.ts";
 import { duration, jsonArgument, UsageError } from "../arguments.ts";
 import { fileOption, fileParts } from "../attachments.ts";
-import { hint, print, shorten, table } from "../output.ts";
+import { hint, print, shellWord, shorten, table } from "../output.ts";
 import { limitOption } from "../pages.ts";
 import { asIdentity } from "../session.ts";
 import { goalOf, judge, listTasks, noted, printTask, resultOf } from "../task-view.ts";
@@ -41,7 +41,8 @@ async function delegate(agent: string, text: string | undefined, options: Delega
     })
     .catch((error: unknown) => {
       const unanswered = error instanceof Refusal && error.code === "unavailable";
-      if (unanswered) hint(`To try again with no risk of running it twice, add: --message-id ${messageId}`);
+      if (unanswered)
+        hint(`To try again with no risk of running it twice, add: --message-id ${shellWord(messageId)}`);
       throw error;
     });
   printTask(task);

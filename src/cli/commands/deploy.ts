@@ -4,10 +4,11 @@ import { secretFingerprint } from "../../protocol/health.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { SECOND_MS } from "../../protocol/time.ts";
 import { matching } from "../arguments.ts";
-import { type DeployFolder, DIR_HELP, prepareFolder, SECRETS_FILE } from "../deploy-folder.ts";
+import { type DeployFolder, DIR_HELP, prepareFolder } from "../deploy-folder.ts";
 import { announceMove, type DomainChange, planDomains } from "../domains.ts";
 import { writePrivate } from "../files.ts";
 import { adminKeyPath, changeSettings, moveIdentities, readSettings } from "../home.ts";
+import { SECRETS_FILE } from "../node-secrets.ts";
 import { healthOf, namedNode, originOf, parseOrigin } from "../nodes.ts";
 import { asJson, fields, hint, print, shellWord } from "../output.ts";
 import { liveSecretNames, wranglerCommand, wranglerDeploy } from "../wrangler.ts";
@@ -67,15 +68,15 @@ async function deploy(dir: string | undefined, { dryRun, ...change }: DomainChan
   const { domains, naming } = planDomains(folder.secrets, change);
   const secrets = { ...folder.secrets, ...naming };
   if (dryRun) {
-    await wranglerDeploy(folder, { secrets, domains, dryRun });
+    wranglerDeploy(folder, { secrets, domains, dryRun });
     return print({ dry_run: true, config: folder.config }, () => "The node builds. Nothing was deployed.");
   }
 
-  const live = await liveSecretNames(folder);
+  const live = liveSecretNames(folder);
   const liveOrigin = live.includes("POSTERN_NODE_SECRET") ? await matchLiveNode(folder) : undefined;
   // What the Worker has is never sent again, so not even a match with the wrong node can replace it.
   const missing = Object.entries(secrets).filter(([name]) => !live.includes(name));
-  const targets = await wranglerDeploy(folder, {
+  const targets = wranglerDeploy(folder, {
     secrets: { ...Object.fromEntries(missing), ...naming },
     domains,
   });

@@ -11,10 +11,10 @@ import { SECOND_MS } from "../../protocol/time.ts";
 import { VERSION } from "../../protocol/version.ts";
 import { globals } from "../arguments.ts";
 import { describeChanges } from "../changes.ts";
-import { adminKeyPath, homeIdentities, homePath, identityNamed } from "../home.ts";
-import { adviceWhenDown, chooseNode, healthOf, localOrigin, originOf } from "../nodes.ts";
+import { adminKeyPath, homeIdentities, homePath } from "../home.ts";
+import { adviceWhenDown, healthOf, localOrigin, originOf } from "../nodes.ts";
 import { columns, print, shellWord } from "../output.ts";
-import { asIdentity, asNodeAdmin, type IdentitySession } from "../session.ts";
+import { asIdentity, asNodeAdmin, type IdentitySession, nodeOf } from "../session.ts";
 import { unfinishedFounding } from "./identity.ts";
 import { unexportedKeys } from "./key-export.ts";
 
@@ -140,5 +140,5 @@ export function doctorCommands(program: Command): void {
   program
     .command("doctor")
     .description("Check the home, the node and each identity, and say what to fix")
-    .action(() => doctor(chooseNode(globals.id && identityNamed(globals.id)?.node)));
+    .action(() => doctor(nodeOf(globals.id)));
 }

@@ -4,11 +4,11 @@ import { newIdentity } from "../../client/identities.ts";
 import { founding } from "../../operations/hub.ts";
 import type { Input, Output } from "../../operations/index.ts";
 import { type Profile, profile } from "../../protocol/config.ts";
-import { agentUrl, NAME_PATTERN } from "../../protocol/ids.ts";
+import { agentUrl } from "../../protocol/ids.ts";
 import { REFUSAL_STATUS, Refusal } from "../../protocol/refusal.ts";
 import { validate } from "../../protocol/validate.ts";
-import { aidOf, fullName } from "../agents.ts";
-import { commaList, matching, UsageError } from "../arguments.ts";
+import { aidOf, fullName, validName } from "../agents.ts";
+import { commaList, UsageError } from "../arguments.ts";
 import { readJsonIfPresent } from "../files.ts";
 import {
   changeSettings,
@@ -26,8 +26,6 @@ import { rotateCommand } from "./rotate.ts";
 
 /** Kept until the node has answered, so that an interrupted `id new` can be run again. */
 const FOUNDING_FILE = "founding.json";
-
-export const validName = matching(NAME_PATTERN, "A name is letters, digits and . _ - (at most 63).");
 
 export const unfinishedFounding = (name: string) =>
   readJsonIfPresent(identityPath(name, FOUNDING_FILE), founding);

@@ -3,13 +3,13 @@ import type { Command } from "commander";
 import { nodeClient } from "../../client/client.ts";
 import type { Output } from "../../operations/index.ts";
 import type { Profile } from "../../protocol/config.ts";
-import { aidOf, fullName } from "../agents.ts";
+import { aidOf, fullName, validName } from "../agents.ts";
 import { duration, wholeNumber } from "../arguments.ts";
 import { changeSettings, identityPath, identityWithAid, ownerKeyPath, readSettings } from "../home.ts";
 import { chooseNode, originOf, parseOrigin, storedNode } from "../nodes.ts";
 import { fields, hint, print, table } from "../output.ts";
 import { asIdentity, asNodeAdmin } from "../session.ts";
-import { createIdentity, foundIdentity, idGroup, validName, withProfileOptions } from "./identity.ts";
+import { createIdentity, foundIdentity, idGroup, withProfileOptions } from "./identity.ts";
 
 interface JoinOptions extends Partial<Profile> {
   name: string;

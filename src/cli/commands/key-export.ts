@@ -1,4 +1,5 @@
 // Moving a home's keys, and its nodes' secrets, to another machine.
+
 import { existsSync, statSync } from "node:fs";
 import { dirname, relative, sep } from "node:path";
 import type { Command } from "commander";
@@ -8,10 +9,10 @@ import { canonicalJson, parseJson } from "../../protocol/json.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { isoTime } from "../../protocol/time.ts";
 import { validate } from "../../protocol/validate.ts";
-import { portableConfig, rememberFolder, SECRETS_FILE } from "../deploy-folder.ts";
+import { portableConfig, rememberFolder } from "../deploy-folder.ts";
 import { createPrivate, readText } from "../files.ts";
 import { asStored, changeSettings, filesIn, homePath, readKey, readSettings, settings } from "../home.ts";
-import { localFolder, secretFolders, secretsIn } from "../node-secrets.ts";
+import { localFolder, SECRETS_FILE, secretFolders, secretsIn } from "../node-secrets.ts";
 import { counted, hint, print } from "../output.ts";
 import { newPassphrase, passphraseOf } from "../passphrase.ts";
 import { readSealed, refuseToReplace, writeSealed } from "../sealed-file.ts";

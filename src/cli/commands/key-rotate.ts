@@ -1,4 +1,5 @@
 // Replacing the node's own keys. Each new one is on disk here before the node hears of it.
+
 import { existsSync, rmSync } from "node:fs";
 import type { Command } from "commander";
 import { patiently } from "../../client/backup.ts";
@@ -10,8 +11,9 @@ import { UsageError } from "../arguments.ts";
 import { askToConfirm } from "../confirm.ts";
 import { prepareFolder } from "../deploy-folder.ts";
 import { createPrivate, writePrivate } from "../files.ts";
-import { adminKeyPath, asStored, changeSettings, type NodeSecrets, readSettings } from "../home.ts";
+import { adminKeyPath, asStored, changeSettings, readSettings } from "../home.ts";
 import { reloadLocalNode } from "../local-process.ts";
+import type { NodeSecrets } from "../node-secrets.ts";
 import { localFolder, secretsIn, secretsOf } from "../node-secrets.ts";
 import { chooseNode, healthOf } from "../nodes.ts";
 import { asJson, counted, hint, print } from "../output.ts";
@@ -39,7 +41,7 @@ async function checkIsTheWorker({ node, folder }: Target): Promise<void> {
   if (folder === localFolder()) return;
   const deployed = prepareFolder(folder);
   const mark = randomId();
-  await putSecrets(deployed, { POSTERN_MARK: mark });
+  putSecrets(deployed, { POSTERN_MARK: mark });
   const otherwise = `${node} is not the Worker that ${deployed.config} names in this account. No key was changed.`;
   await untilItShows(node, (health) => health.mark === mark, otherwise);
 }
@@ -52,7 +54,7 @@ async function apply(
 ) {
   save(folder, { ...secrets, ...change });
   if (folder === localFolder()) reloadLocalNode();
-  else await putSecrets(prepareFolder(folder), { ...change, POSTERN_MARK: null });
+  else putSecrets(prepareFolder(folder), { ...change, POSTERN_MARK: null });
   await untilItShows(node, shows, `${node} has not taken up the change. Run the same command again.`);
 }
 
@@ -86,8 +88,7 @@ async function rotateNodeSecret(target: Target, { ledger }: Health): Promise<voi
   hint("The node has both secrets. Wrapping its keys under the new one…");
   const rewrapped = await rewrapAll(admin, fingerprint);
   // The local node forgets the old secret when it next starts; nothing is wrapped under it now.
-  if (folder !== localFolder())
-    await putSecrets(prepareFolder(folder), { POSTERN_PREVIOUS_NODE_SECRET: null });
+  if (folder !== localFolder()) putSecrets(prepareFolder(folder), { POSTERN_PREVIOUS_NODE_SECRET: null });
   save(folder, after);
   print({ node, secret_fingerprint: fingerprint, rewrapped }, () => [
     `The node has a new secret, which wraps the keys of ${counted(rewrapped, "object")}.`,

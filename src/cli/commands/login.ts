@@ -4,7 +4,6 @@ import { fetchCard } from "../../client/agent.ts";
 import { createSigner } from "../../protocol/crypto.ts";
 import { agentUrl } from "../../protocol/ids.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { SECOND_MS } from "../../protocol/time.ts";
 import {
   adminKeyPath,
   changeSettings,
@@ -19,14 +18,12 @@ import { adviceWhenDown, healthOf, originOf, parseOrigin, storedNode } from "../
 import { fields, hint, print } from "../output.ts";
 import { advise } from "../session.ts";
 
-const CARD_TIMEOUT_MS = 10 * SECOND_MS;
-
 /** The identity's keys, if that node hosts it. Any node could show a copy of a card, but not one that names it. */
 async function keysAt(node: string | undefined, aid: string) {
   if (!node) return undefined;
   const url = agentUrl(node, aid);
   try {
-    const { card, identity } = await fetchCard(url, AbortSignal.timeout(CARD_TIMEOUT_MS));
+    const { card, identity } = await fetchCard(url);
     const named = URL.parse(card.supportedInterfaces?.[0]?.url ?? "")?.origin;
     return identity?.aid === aid ? { history: identity.history, namesNode: named === node } : undefined;
   } catch (error) {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { Refusal } from "../../protocol/refusal.ts";
-import { wholeNumber } from "../arguments.ts";
+import { globals, wholeNumber } from "../arguments.ts";
 import { changeSettings, homeIdentities, homePath, LOCAL, readSettings } from "../home.ts";
 import {
   DEFAULT_PORT,
@@ -10,9 +10,9 @@ import {
   serveHere,
   stopLocalNode,
 } from "../local-process.ts";
-import { adviceWhenDown, chooseNode, healthOf, originOf } from "../nodes.ts";
+import { adviceWhenDown, healthOf, originOf } from "../nodes.ts";
 import { fields, hint, print } from "../output.ts";
-import { advise } from "../session.ts";
+import { advise, nodeOf } from "../session.ts";
 import { usageAt, usageFields } from "../usage.ts";
 
 const IGNORED_NAME = "ignored: one node serves every identity";
@@ -32,7 +32,7 @@ async function up({ port, detach }: { port?: number; detach?: boolean }): Promis
 }
 
 async function status(): Promise<void> {
-  const node = chooseNode();
+  const node = nodeOf(globals.id);
   const { version, local } = await healthOf(node).catch(advise({ unavailable: adviceWhenDown(node) }));
   const identities = homeIdentities().flatMap((identity) =>
     originOf(identity.node) === node ? identity.name : [],

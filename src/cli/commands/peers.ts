@@ -1,12 +1,11 @@
 import type { Command } from "commander";
 import type { PeerList } from "../../protocol/admission.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { AGENT_HELP, fullName, learnPeerNames, nameOf, peerOf, recipientOf } from "../agents.ts";
+import { AGENT_HELP, fullName, learnPeerNames, nameOf, peerOf, recipientOf, validName } from "../agents.ts";
 import { identityNamed } from "../home.ts";
 import { fields, print, table } from "../output.ts";
 import { asIdentity } from "../session.ts";
 import { readToken } from "../token-file.ts";
-import { validName } from "./identity.ts";
 
 const PEER_HELP = `${AGENT_HELP}; or guest:NAME`;
 

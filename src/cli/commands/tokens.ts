@@ -1,10 +1,9 @@
 import type { Command } from "commander";
 import { credits, MAX_CREDITS } from "../../protocol/authorization.ts";
-import { fullName } from "../agents.ts";
+import { fullName, validName } from "../agents.ts";
 import { wholeNumber } from "../arguments.ts";
 import { fields, hint, print, table } from "../output.ts";
 import { asIdentity } from "../session.ts";
-import { validName } from "./identity.ts";
 
 const SHOWN_ONCE = "The token is shown only now.";
 
