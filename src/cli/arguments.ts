@@ -29,10 +29,19 @@ export const commaList = (text: string): string[] =>
     .map((item) => item.trim())
     .filter(Boolean);
 
+/** A long id would otherwise reach the service with other digits. */
+function refuseRounding(_key: string, value: unknown, { source = "" }: { source?: string } = {}): unknown {
+  if (/^-?\d{16,}$/.test(source) && String(value) !== source)
+    throw new Error(`${source} has too many digits for a JSON number. Put it in quotes.`);
+  return value;
+}
+
 export function jsonArgument(text: string): JsonObject {
   let value: unknown;
   try {
-    value = parseJson(text);
+    // `--args "$(cat FILE)"` passes on the file's byte-order mark.
+    value = parseJson(text.trim());
+    JSON.parse(text.trim(), refuseRounding);
   } catch (error) {
     throw new InvalidArgumentError((error as Error).message);
   }
@@ -60,6 +69,8 @@ export const SINCE_HELP = "only since a date, a time or a while ago: 2027-01-31,
 export function pastTime(text: string): string {
   const ago = millisecondsIn(text);
   if (ago !== undefined) return isoTime(Date.now() - ago);
-  if (/^\d{4}-\d\d-\d\d/.test(text) && Date.parse(text) >= 0) return isoTime(Date.parse(text));
+  const day = /^\d{4}-\d\d-\d\d(?=$|[T ]\d\d:\d\d)/i.exec(text)?.[0] ?? "";
+  // `Date` takes the 30th of February for a day in March.
+  if (new Date(day).toJSON()?.startsWith(day) && Date.parse(text) >= 0) return isoTime(Date.parse(text));
   throw new InvalidArgumentError("Give a time such as 2027-01-31, 2027-01-31T09:00Z, 2h or 7d.");
 }

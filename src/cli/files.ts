@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import {
   closeSync,
   existsSync,
@@ -60,16 +61,22 @@ export const readBytes = (path: string, maxBytes = 2 * MIB): Buffer =>
     return Buffer.concat(chunks);
   });
 
-/** Without a byte-order mark or the space around it. */
-export function readText(path: string, maxBytes?: number): string {
-  const text = readBytes(path, maxBytes).toString();
-  if (text.includes("\0"))
-    throw new Refusal("bad_request", `${path}: is not UTF-8 text. Was it saved as UTF-16?`);
-  return text.trim();
+/** All of a file's text. Another encoding is refused, since reading it as UTF-8 would change its letters. */
+export function readWholeText(path: string, maxBytes?: number): string {
+  const bytes = readBytes(path, maxBytes);
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  throw new Refusal(
+    "bad_request",
+    `${path}: is not UTF-8 text. Was it saved as UTF-16 or Windows-1252? Save it as UTF-8.`,
+  );
 }
+
+/** Without a byte-order mark or the space around it. */
+export const readText = (path: string, maxBytes?: number): string => readWholeText(path, maxBytes).trim();
 
 export function readJson<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema> {
   const text = readText(path);
+  if (!text) throw new Refusal("bad_json", `${path}: is empty.`);
   return aboutFile(path, () => validate(schema, parseJson(text)));
 }
 

@@ -90,6 +90,9 @@ export function readSealed(path: string, kind: Kind, passphrase: () => string): 
   const { magic, what } = KINDS[kind];
   const header = readAt(0, magic.length + SALT_BYTES);
   if (!toText(header).startsWith(magic)) {
+    // A byte-order mark, CRLF or UTF-16 leaves the name of the format in place.
+    if (/postern-(backup|export)\/1\r|^\W{1,2}postern-/.test(toText(header).replaceAll("\0", "")))
+      throw notVerified(`${path} was copied or saved as text, which changed it. Copy it again, as binary.`);
     const other = Object.values(KINDS).find((one) => toText(header).startsWith(one.magic));
     const remedy = other ? ` It is ${other.what}, for: ${other.command}` : "";
     throw new Refusal("bad_request", `${path} is not ${what} that this version can read.${remedy}`);

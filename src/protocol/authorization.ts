@@ -5,6 +5,7 @@ import { canonicalJson } from "./json.ts";
 import { extendsHistory, type KeyHistory, verifyKeyHistory } from "./key-history.ts";
 import { Refusal } from "./refusal.ts";
 import { MINUTE_MS } from "./time.ts";
+import { counted } from "./wording.ts";
 
 export const MAX_CREDITS = 1e12;
 
@@ -105,4 +106,4 @@ export function mismatchOf(given: Authorization, asked: Terms, now: number): Pay
   return hasExpired(given, now) || hasExpired(asked, now) ? "EXPIRED_PAYMENT" : undefined;
 }
 
-export const credits = (count: number): string => `${count} ${count === 1 ? "credit" : "credits"}`;
+export const credits = (count: number): string => counted(count, "credit");

@@ -26,7 +26,7 @@ export type EndedCall = Pick<Outcome, "effect" | "reason" | "status" | "ms"> & {
 export const hourOf = (at: number): number => Math.floor(at / HOUR_MS);
 
 /** A service that turns down a caller's arguments is working; one that turns down the node is not. */
-export const isOutOfOrder = ({ effect, reason, status }: Omit<EndedCall, "at">): boolean =>
+const isOutOfOrder = ({ effect, reason, status }: Omit<EndedCall, "at">): boolean =>
   effect === "FAILED"
     ? status === 401 || ["http_403", "http_404", "http_405"].includes(reason ?? "")
     : effect !== "OK";

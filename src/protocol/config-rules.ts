@@ -4,7 +4,9 @@ import { compileInputSchema } from "./input-schema.ts";
 import { canonicalJson, isObject } from "./json.ts";
 import { isLocalService, UNIX_URL_ADVICE } from "./local-service.ts";
 import { Refusal } from "./refusal.ts";
+import { keywords } from "./schema-keywords.ts";
 import { type Reach, urlProblem } from "./url-guard.ts";
+import { validate } from "./validate.ts";
 import { tariffOf } from "./wallet.ts";
 
 /** A bearer token for a service: long enough not to be guessed, and fit for a header. */
@@ -91,6 +93,7 @@ function repeated(entries: { id: string }[], index: number): string | undefined 
 
 function schemaProblem(schema: Record<string, unknown>): string | undefined {
   try {
+    validate(keywords, schema);
     compileInputSchema(schema);
     return undefined;
   } catch (error) {
@@ -101,24 +104,35 @@ function schemaProblem(schema: Record<string, unknown>): string | undefined {
 export const configChange = z.object({ field: z.string(), old: z.unknown(), new: z.unknown() });
 export type ConfigChange = z.infer<typeof configChange>;
 
-const isListById = (value: unknown): value is { id: string }[] =>
-  Array.isArray(value) && value.every((entry) => isObject(entry) && typeof entry.id === "string");
+/** Undefined unless each entry has an id of its own. */
+function byId(list: unknown): Map<string, unknown> | undefined {
+  if (!Array.isArray(list) || !list.every((entry) => typeof entry?.id === "string")) return undefined;
+  const entries = new Map(list.map((entry) => [entry.id, entry]));
+  return entries.size === list.length ? entries : undefined;
+}
 
-const byId = (entries: { id: string }[]) => new Map(entries.map((entry) => [entry.id, entry]));
+const byKey = (value: unknown) => (isObject(value) ? new Map(Object.entries(value)) : undefined);
+
+const changesAmong = (
+  old: Map<string, unknown>,
+  current: Map<string, unknown>,
+  name: (key: string) => string,
+) =>
+  [...new Set([...old.keys(), ...current.keys()])].flatMap((key) =>
+    configChanges(old.get(key), current.get(key), name(key)),
+  );
 
 /** Each field that differs; a list's entries are matched by id, as in `inbound.public_capabilities[a.b]`. */
 export function configChanges(before: unknown, after: unknown, field = ""): ConfigChange[] {
   if (canonicalJson(before) === canonicalJson(after)) return [];
-  if (isListById(before) && isListById(after)) {
-    const [old, current] = [byId(before), byId(after)];
-    const ids = new Set([...old.keys(), ...current.keys()]);
-    return [...ids].flatMap((id) => configChanges(old.get(id), current.get(id), `${field}[${id}]`));
+  const [oldEntries, entries] = [byId(before), byId(after)];
+  if (oldEntries && entries) {
+    const changes = changesAmong(oldEntries, entries, (id) => `${field}[${id}]`);
+    // The lists differ, so if no entry does, their order does.
+    return changes.length > 0 ? changes : [{ field, old: [...oldEntries.keys()], new: [...entries.keys()] }];
   }
-  if (isObject(before) && isObject(after) && !field.endsWith(".input_schema")) {
-    const keys = new Set([...Object.keys(before), ...Object.keys(after)]);
-    return [...keys].flatMap((key) =>
-      configChanges(before[key], after[key], field ? `${field}.${key}` : key),
-    );
-  }
+  const [oldKeys, keys] = [byKey(before), byKey(after)];
+  if (oldKeys && keys && !field.endsWith(".input_schema"))
+    return changesAmong(oldKeys, keys, (key) => (field ? `${field}.${key}` : key));
   return [{ field, old: before ?? null, new: after ?? null }];
 }

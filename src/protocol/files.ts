@@ -8,7 +8,7 @@ import { hexDigest } from "./key-history.ts";
 import { Refusal } from "./refusal.ts";
 
 export const MAX_FILE_BYTES = 25 * MIB;
-export const MAX_CALL_FILES = 8;
+const MAX_CALL_FILES = 8;
 export const FREE_DAYS = 7;
 export const MAX_RENT_DAYS = 365;
 

@@ -17,7 +17,7 @@ export function compileInputSchema(source: JsonObject): ArgsCheck {
     return error && `${error.instanceLocation.replace("#", "args")}: ${error.error}`;
   };
   try {
-    check({});
+    for (const node of Object.values(lookup)) validate({}, node, "2020-12", lookup);
   } catch {
     throw new Error('cannot be evaluated; does a "$ref" lead back to itself?');
   }
@@ -30,9 +30,6 @@ function checkNode(node: Schema, lookup: Record<string, unknown>): void {
   }
   const unknownType = [node.type ?? []].flat().find((type) => !TYPES.has(type));
   if (unknownType) throw new Error(`${JSON.stringify(unknownType)} is not a JSON Schema type`);
-  if (node.required !== undefined && !Array.isArray(node.required))
-    throw new Error('"required" must be a list');
-  if (node.enum !== undefined && !Array.isArray(node.enum)) throw new Error('"enum" must be a list');
   for (const pattern of [node.pattern ?? [], Object.keys(node.patternProperties ?? {})].flat()) {
     new RegExp(pattern, "u");
   }

@@ -11,7 +11,7 @@ import { DAY_MS, HOUR_MS, SECOND_MS } from "./time.ts";
 export const MAX_SEATS = 100;
 export const MAX_RESULT_LENGTH = 8000;
 
-export const JOB_ID_PATTERN = /^job_[0-9a-f]{32}$/;
+const JOB_ID_PATTERN = /^job_[0-9a-f]{32}$/;
 export const jobId = z.string().regex(JOB_ID_PATTERN, "must be a job's id: job_ and 32 hex digits");
 
 /** `taken` means that no seat can be had, and some are still being worked on or reviewed. */

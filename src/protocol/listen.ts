@@ -9,6 +9,7 @@ import { EFFECT_STATUSES, ERROR_CODE_PATTERN, ERROR_START_LENGTH } from "./outco
 import { webhookReply } from "./reply.ts";
 import type { Trust } from "./task-state.ts";
 import { SECOND_MS } from "./time.ts";
+import { validate } from "./validate.ts";
 
 export const listenPath = (aid: string): string => `/agents/${aid}/listen`;
 
@@ -124,7 +125,7 @@ export function readListenerFrame(text: string): ListenerFrame | undefined {
   if (text.length > MAX_FRAME_LENGTH) return undefined;
   try {
     // A frame wraps a reply that may itself be as deep as JSON may be.
-    return listenerFrame.parse(parseJson(text, MAX_DEPTH + 4));
+    return validate(listenerFrame, parseJson(text, MAX_DEPTH + 4));
   } catch {
     return undefined;
   }

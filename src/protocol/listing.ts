@@ -76,15 +76,16 @@ export function summarize(card: AgentCard, identity: CardIdentity | undefined, f
 }
 
 /** One spelling for an agent's URL and its card's. */
-export function baseUrl({ href }: URL): string {
-  const base = href.endsWith(`/${CARD_PATH}`) ? href.slice(0, -CARD_PATH.length) : href;
+export function baseUrl({ href, pathname }: URL): string {
+  const isCard = pathname.endsWith(`/${CARD_PATH}`) && href.endsWith(pathname);
+  const base = isCard ? href.slice(0, -CARD_PATH.length) : href;
   return new URL(base.replace(/\/$/, "")).href;
 }
 
 /** What an agent is listed under: its AID if the reference tells one, or else its URL. */
 export function listingId(reference: string): string {
   const url = URL.parse(reference);
-  return url?.protocol.startsWith("http") ? (aidInUrl(url) ?? baseUrl(url)) : reference;
+  return url && /^https?:$/.test(url.protocol) ? (aidInUrl(url) ?? baseUrl(url)) : reference;
 }
 
 export const notInDirectory = (agent: string): Refusal =>

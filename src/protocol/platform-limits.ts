@@ -1,6 +1,6 @@
 // Cloudflare's own limits. It reports them as plain errors, so only their wording tells them apart.
 import { Refusal } from "./refusal.ts";
-import { DAY_MS, HOUR_MS, SECOND_MS } from "./time.ts";
+import { HOUR_MS, restOfDayMs, SECOND_MS } from "./time.ts";
 
 export const FREE_ROWS_PER_DAY = 100_000;
 export const FREE_STORAGE_BYTES = 5e9;
@@ -10,7 +10,7 @@ const LIMITS = [
     wording:
       /Exceeded allowed [a-z ]+ in Durable Objects free tier|exceeded D1's free tier daily [a-z ]+ limit/,
     cause: "The node has used up a daily quota of its Cloudflare plan, until 00:00 UTC.",
-    waitMs: (now: number) => DAY_MS - (now % DAY_MS),
+    waitMs: restOfDayMs,
   },
   {
     wording: /SQLITE_FULL|Exceeded maximum DB size/,

@@ -19,7 +19,7 @@ export const subnetId = z.string().regex(new RegExp(`^${SLUG}(\\.[0-9a-f]{32})?$
 export const JOIN_POLICIES = ["open", "approval"] as const;
 export const LIFECYCLES = ["persistent", "task_scoped"] as const;
 
-export const ADMISSION_STATES = ["none", "requested", "invited", "member", "rejected", "evicted"] as const;
+const ADMISSION_STATES = ["none", "requested", "invited", "member", "rejected", "evicted"] as const;
 export type AdmissionState = (typeof ADMISSION_STATES)[number];
 
 export const admission = z.object({

@@ -1,4 +1,4 @@
-import { DAY_MS, SECOND_MS, utcDay } from "./time.ts";
+import { restOfDayMs, SECOND_MS, utcDay } from "./time.ts";
 
 /** How often something was admitted. The minute slides, so no 60 seconds ever hold more than the limit. */
 export interface Tally {
@@ -30,8 +30,6 @@ export function count(tally: Tally, now: number, bytes = 0): void {
 const countedToday = (tally: Tally, now: number): number => (tally.day >= utcDay(now) ? tally.today : 0);
 
 const bytesToday = (tally: Tally, now: number): number => (tally.day >= utcDay(now) && tally.bytes) || 0;
-
-const restOfDayMs = (now: number): number => DAY_MS - (now % DAY_MS);
 
 /** How long until one more fits under a limit for any minute; 0 if it fits now. */
 export function minuteWaitMs(tally: Tally, limit: number, now: number): number {

@@ -5,4 +5,6 @@ export const DAY_MS = 24 * HOUR_MS;
 
 export const isoTime = (ms: number): string => new Date(ms).toISOString();
 
+export const restOfDayMs = (now: number): number => DAY_MS - (now % DAY_MS);
+
 export const utcDay = (ms: number): number => Math.floor(ms / DAY_MS);

@@ -58,11 +58,13 @@ const progress = z.object({
   [X402.status]: z.enum(PAYMENT_STATUSES),
   [X402.error]: z.enum(PAYMENT_ERRORS).optional(),
   [X402.receipts]: z
-    .array(settlement)
+    // Counted first, or each item of a huge list would get an issue of its own.
+    .array(z.unknown())
     .max(MAX_FAILED_PAYMENTS + 1)
+    .pipe(z.array(settlement))
     .optional(),
 });
-export type PaymentProgress = z.infer<typeof progress>;
+type PaymentProgress = z.infer<typeof progress>;
 
 export const progressIn = (metadata: JsonObject | undefined): PaymentProgress | undefined =>
   metadata?.[X402.status] === undefined ? undefined : progress.safeParse(metadata).data;

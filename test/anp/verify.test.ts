@@ -1,11 +1,16 @@
 import { describe, expect, it } from "vitest";
 import { VendorSession } from "../../src/client/index.ts";
-import { type Authored, author, headOf, nextEvent } from "../../src/protocol/anp/chain.ts";
+import { type Authored, author, EMPTY_CHAIN, nextEvent } from "../../src/protocol/anp/chain.ts";
 import { type Actor, ANP, type SessionEvent } from "../../src/protocol/anp/formats.ts";
 import { fingerprintOf } from "../../src/protocol/anp/signing.ts";
 import { type Expected, verifyLog } from "../../src/protocol/anp/verify.ts";
 import { createSigner, randomSecret } from "../../src/protocol/crypto.ts";
 import { ENVELOPE, offerAt, saying } from "./support.ts";
+
+const headOf = (events: SessionEvent[]) => ({
+  event_count: events.length,
+  chain_head: events.at(-1)?.event_hash ?? EMPTY_CHAIN.chain_head,
+});
 
 const [vendor, host] = [createSigner(randomSecret()), createSigner(randomSecret())];
 const agent = { fingerprint: fingerprintOf(vendor.publicKey) };

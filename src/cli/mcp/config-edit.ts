@@ -17,7 +17,7 @@ export interface Launch {
 const unusable = (why: string): Refusal => new Refusal("bad_request", `${why} It was left as it is.`);
 
 function serversIn(config: unknown, key: string): JsonObject {
-  const servers = isObject(config) ? (config[key] ?? {}) : undefined;
+  const { [key]: servers = {} } = isObject(config) ? config : { [key]: null };
   if (!isObject(servers)) throw unusable(`is not a config in which "${key}" can name servers.`);
   return servers;
 }
@@ -35,7 +35,10 @@ function inJson(text: string, launch: Launch, eol: string): string {
     const line = text.slice(0, errors[0].offset).split("\n").length;
     throw unusable(`is not valid JSON (${printParseErrorCode(errors[0].error)} on line ${line}).`);
   }
-  const entry = { type: "stdio", ...merged(serversIn(config ?? {}, "mcpServers")[NAME], launch) };
+  const entry = {
+    type: "stdio",
+    ...merged(serversIn(config === undefined ? {} : config, "mcpServers")[NAME], launch),
+  };
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { eol, insertSpaces: !indent.includes("\t"), tabSize: indent.length };
   return applyEdits(text, modify(text, ["mcpServers", NAME], entry, { formattingOptions }));

@@ -7,7 +7,7 @@ import { randomId } from "../../protocol/crypto.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { fullName } from "../agents.ts";
 import { offerToLock } from "../commands/key-lock.ts";
-import { aboutFile, readText, replaceFile, writePrivate } from "../files.ts";
+import { aboutFile, readText, readWholeText, replaceFile, writePrivate } from "../files.ts";
 import { homePath, identityWithAid } from "../home.ts";
 import { originOf } from "../nodes.ts";
 import { fields, print } from "../output.ts";
@@ -26,8 +26,10 @@ function launchFor({ aid, node }: IdentitySession, tokenFile: string): Launch {
   };
 }
 
-const editedConfig = ({ config, format }: Assistant, launch: Launch): string =>
-  aboutFile(config, () => withServer(format, existsSync(config) ? readFileSync(config, "utf8") : "", launch));
+function editedConfig({ config, format }: Assistant, launch: Launch): string {
+  const saved = existsSync(config) ? readWholeText(config, Number.POSITIVE_INFINITY) : "";
+  return aboutFile(config, () => withServer(format, saved, launch));
+}
 
 /** A link into a folder of dotfiles stays a link, and the file keeps its mode. */
 function saveConfig(path: string, text: string): void {

@@ -11,11 +11,6 @@ export interface Head {
 
 export const EMPTY_CHAIN: Head = { event_count: 0, chain_head: "0".repeat(64) };
 
-export const headOf = (events: SessionEvent[]): Head => ({
-  event_count: events.length,
-  chain_head: events.at(-1)?.event_hash ?? EMPTY_CHAIN.chain_head,
-});
-
 type Hashed = Pick<SessionEvent, "seq" | "actor" | "kind" | "payload_hash" | "prev_hash" | "at">;
 
 export const eventHash = (

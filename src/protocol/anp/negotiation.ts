@@ -12,7 +12,6 @@ export const VENDOR_STATUSES = ["sandbox", "verified", "revoked"] as const;
 export type VendorStatus = (typeof VENDOR_STATUSES)[number];
 
 export const signOff = z.object({ offer: hexDigest, owner_key: z.string(), signature: z.string() });
-export type SignOff = z.infer<typeof signOff>;
 
 /** It holds no words of either party. */
 export const standing = z.object({
