@@ -27,6 +27,8 @@ interface Build {
   debuggable?: boolean;
   /** Changes the bundle before it runs, for a test that counts calls inside it. */
   patch?(script: string): string;
+  /** Writes the state that the node starts from. */
+  fill?(stateDir: string): void;
 }
 
 export interface TestIdentity extends IdentityClient {
@@ -60,6 +62,7 @@ export class TestNode {
 
   static async start(variables: Record<string, string> = {}, build: Build = {}): Promise<TestNode> {
     const node = new TestNode(variables, build);
+    build.fill?.(node.stateDir);
     await node.resume();
     return node;
   }
