@@ -6,7 +6,6 @@ const ISOLATED = ["test/node/outcomes.test.ts"];
 /** These start the binary dozens of times, flood or kill nodes, or need the npm registry: `npm run test:slow`. */
 const SLOW = [
   "test/{install,client-types}.test.ts",
-  "test/install.test.ts",
   "test/inputs/{answers,operations,routes}.test.ts",
   "test/*/{cli,commands,surfaces}.test.ts",
   "test/backup/{lost-laptop,moving}.test.ts",

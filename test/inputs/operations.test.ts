@@ -86,13 +86,13 @@ test.each(offered)("%s answers any input, or refuses it with a code", async (nam
   const callers = fc.constantFrom(...callersOf(declaration));
   const fields = Object.keys(schema.properties ?? {}).length;
   await fc.assert(
-    fc.asyncProperty(inputs, callers, async (body, { base, credentials }) => {
+    fc.asyncProperty(fc.noBias(inputs), callers, async (body, { base, credentials }) => {
       const { status, text } = await probe({ path: base + name, body, credentials });
       if (status === 200) answered.add(name);
       else expect(REFUSAL_STATUS).toHaveProperty(JSON.parse(text).error.code, status);
     }),
     // The node keeps what it is sent, so a smaller input would not meet the same node.
-    { ...runs(fields === 0 ? 1 : 3 + 2 * fields, name), unbiased: true, endOnFailure: true },
+    { ...runs(fields === 0 ? 1 : 3 + 2 * fields, name), endOnFailure: true },
   );
 });
 

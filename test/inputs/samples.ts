@@ -140,7 +140,15 @@ export const log = {
 
 export const sealingKeys = await keysFrom("D".repeat(43));
 const sender = signSealKey(sealingKeys, history, owner, 0);
-const header = { sender, to: aid, task: "ix_1", kind: "task", role: "ROLE_USER", place: "opening" } as const;
+const header = {
+  sender,
+  to: aid,
+  task: "ix_1",
+  kind: "task",
+  role: "ROLE_USER",
+  place: "opening",
+  at: 0,
+} as const;
 export const sealedPart = envelopePart(await seal({ parts: [{ text: "Hi" }] }, header, sealingKeys, sender));
 
 export const FRAMES = [
