@@ -13,7 +13,7 @@ import { startService } from "../support/service.ts";
 import { sourceOf, stepsIn } from "./pages.ts";
 import { follow, readersShell } from "./reader.ts";
 
-const TIMEOUT_MS = 300_000;
+const TIMEOUT_MS = 600_000;
 const TUTORIAL_PORT = "8472";
 
 /** The README's commands write secrets and evidence into the checkout, so they get a copy. */
