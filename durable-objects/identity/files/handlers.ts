@@ -14,6 +14,7 @@ import {
   safeMediaType,
 } from "../../../src/protocol/files.ts";
 import { agentUrl } from "../../../src/protocol/ids.ts";
+import { refusalOfLimit } from "../../../src/protocol/platform-limits.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { HOUR_MS } from "../../../src/protocol/time.ts";
 import { ledgerIdOf } from "../../runtime/ledger-id.ts";
@@ -106,7 +107,8 @@ export const fileHandlers = {
         return showFile(identity, await fillFile(identity, file, body, FREE_MS), origin);
       } catch (error) {
         await identity.store.commit(() => deleteFile(identity, file));
-        throw error instanceof Refusal ? error : new Refusal("bad_request", "The upload broke off.");
+        if (error instanceof Refusal) throw error;
+        throw refusalOfLimit(error, true) ?? new Refusal("bad_request", "The upload broke off.");
       }
     };
   },
