@@ -1,6 +1,7 @@
 // How a requester reaches a provider, whatever and wherever that is.
 import type { Message, SendResponse, Task } from "../protocol/a2a.ts";
 import { MIB, toText } from "../protocol/bytes.ts";
+import { isObject, type JsonObject, MAX_DEPTH, parseJson } from "../protocol/json.ts";
 import { outcomeOfResponse } from "../protocol/outcome.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { MINUTE_MS } from "../protocol/time.ts";
@@ -62,6 +63,18 @@ export async function exchange(
     outcomeOfResponse(status, "").effect === "UNAVAILABLE" &&
     (!text.includes("anet.reason") || text.includes('"anet.effect_status":"UNAVAILABLE"'));
   throw new NoAnswer(`${host} answered HTTP ${status}.`, !turnedAway);
+}
+
+/** An answer nests the same content a little deeper than a request does. */
+const MAX_ANSWER_DEPTH = MAX_DEPTH + 8;
+
+export function readAnswer(body: Uint8Array): JsonObject | undefined {
+  try {
+    const answer = parseJson(body, MAX_ANSWER_DEPTH);
+    return isObject(answer) ? answer : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The refusal for a 4xx whose body says nothing that A2A defines. */

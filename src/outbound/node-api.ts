@@ -7,8 +7,7 @@ import { type SigningIdentity, signRequest } from "../protocol/signed-request.ts
 import { SECOND_MS } from "../protocol/time.ts";
 import type { Reach } from "../protocol/url-guard.ts";
 import { validate } from "../protocol/validate.ts";
-import { type Answer, exchange, NoAnswer, refusalOfStatus } from "./link.ts";
-import { readAnswer } from "./node-link.ts";
+import { type Answer, exchange, NoAnswer, readAnswer, refusalOfStatus } from "./link.ts";
 
 /** The refusals whose words are worth passing on. */
 const explained = z.object({

@@ -1,26 +1,14 @@
 import { normalize, type StreamEvent, sendResponse, task } from "../protocol/a2a.ts";
 import { KIB } from "../protocol/bytes.ts";
 import { ORIGIN_HEADER } from "../protocol/ids.ts";
-import { isObject, type JsonObject, MAX_DEPTH, parseJson } from "../protocol/json.ts";
+import type { JsonObject } from "../protocol/json.ts";
 import { refusalOfRpcError } from "../protocol/json-rpc.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { type SigningIdentity, signRequest } from "../protocol/signed-request.ts";
 import type { Reach } from "../protocol/url-guard.ts";
 import { validate } from "../protocol/validate.ts";
-import { exchange, type Link, refusalOfStatus } from "./link.ts";
+import { exchange, type Link, readAnswer, refusalOfStatus } from "./link.ts";
 import { PUSH_TIMEOUT_MS } from "./push.ts";
-
-/** An answer nests the same content a little deeper than a request does. */
-export const MAX_ANSWER_DEPTH = MAX_DEPTH + 8;
-
-export function readAnswer(body: Uint8Array): JsonObject | undefined {
-  try {
-    const answer = parseJson(body, MAX_ANSWER_DEPTH);
-    return isObject(answer) ? answer : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * A Postern identity on another node: plain A2A, signed. `pushUrl` is absent if it cannot reach this node.

@@ -14,8 +14,7 @@ import { refusalOfRpcError } from "../protocol/json-rpc.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { type Reach, urlProblem } from "../protocol/url-guard.ts";
 import { validate } from "../protocol/validate.ts";
-import { exchange, type Link, NoAnswer, refusalOfStatus } from "./link.ts";
-import { readAnswer } from "./node-link.ts";
+import { exchange, type Link, NoAnswer, readAnswer, refusalOfStatus } from "./link.ts";
 import { fetchRemoteCard } from "./remote-card.ts";
 
 const legacyCompat = { enabled: true };

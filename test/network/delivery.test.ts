@@ -115,6 +115,25 @@ describe("behind a proxy that sends a request twice, and answers with the spent 
   });
 });
 
+test("a requester is not told of its own message, and a notice leaves its safety poll alone", async () => {
+  const { id } = await send("Start.");
+  const jobs = () =>
+    here.sql(requester.aid, "SELECT id, lane FROM jobs WHERE kind = 'sync' AND attempts = 0");
+  const looks = () =>
+    relay.received.filter(({ body }) => body.includes("GetTask") && body.includes(id)).length;
+  await expect.poll(jobs, PATIENT).toHaveLength(1);
+  const poll = await jobs();
+  for (const text of ["One.", "Two."]) {
+    await requester.run("task.message", { id, text });
+    await expect.poll(() => factsOf(id), PATIENT).toMatchObject({ "anet.delivery": "delivered" });
+  }
+  await expectNoJobs(there, provider.aid);
+  await provider.run("task.message", { id, text: "Well?", state: "input-required" });
+  await requester.run("task.wait", { id });
+  expect([looks(), await jobs()]).toEqual([1, poll]);
+  await finish(id);
+});
+
 test("a question that overtakes the acknowledgement of the last answer is still asked", async () => {
   const { id } = await send("Start.");
   await provider.run("task.message", { id, text: "First?", state: "input-required" });
@@ -240,6 +259,16 @@ test("a call that outlasts both its connection and its delivery time still ends 
 });
 
 describe("a cancel", () => {
+  test("that closes a session which its provider no longer has ends it at once", async () => {
+    const { id } = await requester.run("session.invite", { to: relay.to(provider) });
+    await provider.run("session.accept", { id });
+    await expect.poll(async () => stateOf(await requester.run("task.get", { id })), PATIENT).toBe("working");
+    const error = { code: -32001, message: "Task not found." };
+    relay.meddle = ({ response }) => response.end(JSON.stringify({ jsonrpc: "2.0", id: 1, error }));
+    expect(stateOf(await requester.run("session.close", { id }))).toBe("canceled");
+    await provider.run("session.close", { id });
+  });
+
   test("that overtakes its task still ends both copies", async () => {
     const [held, release] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
     void relay.next("SendMessage", async (passing) => {

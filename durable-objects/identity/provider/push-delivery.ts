@@ -10,7 +10,7 @@ import { asPeer } from "../keys.ts";
 import { pushes } from "../schema.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { eventsFor, idsOf, viewOf } from "../tasks/view.ts";
-import { keyed, type Receiver, receiverOf } from "./push.ts";
+import { keyed, type Receiver, receiverOf } from "./push-receivers.ts";
 
 /** With doubling waits, about four and a half hours. */
 const MAX_ATTEMPTS = 16;

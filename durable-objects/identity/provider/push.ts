@@ -1,5 +1,5 @@
 // A task's push notification configs.
-import { and, asc, eq, exists } from "drizzle-orm";
+import { and, eq, exists } from "drizzle-orm";
 import type { A2aVersion, PushConfig } from "../../../src/protocol/a2a.ts";
 import { KIB } from "../../../src/protocol/bytes.ts";
 import { randomId } from "../../../src/protocol/crypto.ts";
@@ -15,36 +15,12 @@ import { lane } from "../tasks/lanes.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { callersTask } from "./caller-tasks.ts";
 import { queuePushes } from "./push-queue.ts";
+import { keyed, type Receiver, receiverOf, receiversOf } from "./push-receivers.ts";
 
 const MAX_RECEIVERS = 5;
 /** Registering uses no quota, and can replay the task's events, so it too is bounded. */
 const MAX_REGISTRATIONS = 100;
 const MAX_STRANGERS_BYTES = 8 * KIB;
-
-export interface Receiver {
-  config: PushConfig & { id: string };
-  version: A2aVersion;
-  /** The requester is a Postern identity: it gets one signed notice, and reads the task itself. */
-  peer?: "local" | "remote";
-}
-
-export const keyed = (task: StoredTask, id: string) => and(eq(pushes.task, task.n), eq(pushes.id, id));
-
-const receiversOf = ({ store, self }: Identity, task: StoredTask) =>
-  store.db
-    .select()
-    .from(pushes)
-    .where(eq(pushes.task, task.n))
-    .orderBy(asc(pushes.id))
-    .all()
-    .map(({ sealed, sentSeq }) => ({
-      ...self.get().vault.open<Receiver>(`push:${task.id}`, sealed),
-      sentSeq,
-    }));
-
-/** Without an id, the task's first. */
-export const receiverOf = (identity: Identity, task: StoredTask, id: string | undefined) =>
-  receiversOf(identity, task).find(({ config }) => config.id === (id ?? config.id));
 
 /** Where a requester on another node is, if it has asked to be told of changes. */
 export function requesterOrigin(identity: Identity, task: StoredTask): string | undefined {

@@ -1,4 +1,4 @@
-// The outbox jobs that carry a requester's messages and its cancel to the provider.
+// The outbox job that carries a requester's messages to the provider.
 
 import { type Link, NoAnswer } from "../../../src/outbound/link.ts";
 import { type Message, type SendResponse, type Task, textOf } from "../../../src/protocol/a2a.ts";
@@ -16,10 +16,12 @@ import { endUndelivered, giveUp } from "./endings.ts";
 import { isStock, overLink } from "./links.ts";
 import { planSync, readRemote, withoutGap } from "./sync.ts";
 
-const MAX_BACKOFF_MS = 5 * MINUTE_MS;
-const CANCEL_RECHECK_MS = 500;
+export const deliveryBackoffMs = (attempt: number): number => backoffMs(attempt, 5 * MINUTE_MS);
 
-const DELIVERED = { "anet.delivery": "delivered", "anet.delivery_error": undefined };
+/** However short a wait a busy provider names. */
+const LEAST_WAIT_MS = 500;
+
+export const DELIVERED = { "anet.delivery": "delivered", "anet.delivery_error": undefined };
 
 type Deliver = IdentityJobs["deliver"];
 
@@ -47,7 +49,13 @@ const taskIn = (task: StoredTask, response: SendResponse): Task =>
         status: { state: "TASK_STATE_COMPLETED" },
       };
 
-function retryLater(identity: Identity, task: StoredTask, error: string, giveUpAt: number, waitMs: number) {
+export function retryLater(
+  identity: Identity,
+  task: StoredTask,
+  error: string,
+  giveUpAt: number,
+  waitMs: number,
+) {
   if (task.facts["anet.delivery_error"] !== error)
     advance(identity, task, { facts: { "anet.delivery_error": error } });
   return { retryInMs: Math.max(1, Math.min(waitMs, giveUpAt - identity.store.now())) };
@@ -67,7 +75,7 @@ function settleSilence(
     mayHaveArrived || task.notes.remote ? job.giveUpAt : Math.min(job.giveUpAt, makesWayAt(task));
   if (identity.store.now() < giveUpAt) {
     const noted = silence.mayHaveArrived ? task : identity.tasks.note(task, { unsent });
-    return retryLater(identity, noted, silence.message, giveUpAt, backoffMs(attempt, MAX_BACKOFF_MS));
+    return retryLater(identity, noted, silence.message, giveUpAt, deliveryBackoffMs(attempt));
   }
   if (mayHaveArrived || task.notes.remote) giveUp(identity, task, "timeout", silence.message);
   else endUndelivered(identity, task, "undeliverable", silence.message);
@@ -101,7 +109,7 @@ function settleAnswer(identity: Identity, task: StoredTask, job: Deliver, remote
       task,
       "The other side is busy.",
       job.giveUpAt,
-      Math.max(retryAfterMs, CANCEL_RECHECK_MS),
+      Math.max(retryAfterMs, LEAST_WAIT_MS),
     );
   }
   if (refused && task.notes.remote) {
@@ -162,47 +170,5 @@ export async function deliverMessage(identity: Identity, job: Deliver, attempt: 
     if (answer instanceof NoAnswer) return settleSilence(identity, task, job, attempt, answer);
     if (answer instanceof Refusal) return settleRefusal(identity, task, answer, unanswered);
     return settleAnswer(identity, task, job, answer, unanswered);
-  };
-}
-
-export async function deliverCancel(
-  identity: Identity,
-  job: IdentityJobs["cancel"],
-  attempt: number,
-): Promise<Settle> {
-  const asked = identity.tasks.numbered(job.task);
-  if (isTerminal(asked.state)) return () => {};
-  // A cancel can overtake the message that it follows, so "no such task" means little until that has landed.
-  const overtaking = identity.outbox.isRunning(lane.messages(asked));
-  const mayHaveArrived = ({ notes }: StoredTask) => Boolean(notes.remote) || job.sent > (notes.unsent ?? 0);
-  const remoteId =
-    asked.notes.remote?.id ?? (mayHaveArrived(asked) && !isStock(asked) ? asked.id : undefined);
-  const answer = await overLink(identity, asked, async (link) => {
-    if (!remoteId) throw new Refusal("task_not_found", "The other side never had the task.");
-    return link.cancel(remoteId).catch((error) => {
-      if (error instanceof Refusal && error.code === "task_not_cancelable")
-        return readRemote(identity, asked, link, remoteId);
-      throw error;
-    });
-  });
-  return () => {
-    const task = identity.tasks.latest(asked);
-    if (isTerminal(task.state)) return;
-    if (!(answer instanceof Error)) return planSync(identity, absorb(identity, task, answer, DELIVERED));
-    if (answer instanceof NoAnswer && identity.store.now() < job.giveUpAt) {
-      return retryLater(identity, task, answer.message, job.giveUpAt, backoffMs(attempt, MAX_BACKOFF_MS));
-    }
-    const absent =
-      answer instanceof Refusal && (answer.code === "task_not_found" || answer.code === "unknown_agent");
-    if (absent && overtaking) return { retryInMs: CANCEL_RECHECK_MS };
-    // An attempt that got no answer may yet arrive, whatever the provider knows now.
-    const end = mayHaveArrived(task) ? giveUp : endUndelivered;
-    end(
-      identity,
-      task,
-      "canceled_by_requester",
-      absent ? "The task was canceled." : answer.message,
-      "canceled",
-    );
   };
 }

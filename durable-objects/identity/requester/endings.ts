@@ -38,8 +38,7 @@ function close(
   type: "anet.result.accepted" | "anet.delegation.abandoned",
   receipt?: VerifiedReceipt,
 ): StoredTask {
-  identity.outbox.clear(lane.messages(task));
-  identity.outbox.clear(lane.cancel(task));
+  for (const laneOf of [lane.messages, lane.cancel, lane.look]) identity.outbox.clear(laneOf(task));
   identity.chain.append(type, {
     task: task.id,
     peer: evidenceName(task.peer),

@@ -47,12 +47,14 @@ function nextLookInMs({ store }: Identity, task: StoredTask): number {
 
 export function planSync(identity: Identity, task: StoredTask, inMs = nextLookInMs(identity, task)): void {
   if (isTerminal(task.state)) return;
-  const now = identity.store.now();
-  // A look that a push asked for meanwhile must not be put off.
-  if (inMs > 0 && identity.outbox.hasDueWork(lane.deadline(task))) return;
+  const { store, outbox } = identity;
+  const now = store.now();
+  const own = inMs === 0 && task.notes.pushed ? lane.look(task) : lane.deadline(task);
+  // A look that is due must not be put off.
+  if (inMs > 0 && outbox.hasDueWork(own)) return;
   // Nor is a distant safety poll worth moving, which writes rows.
-  if (inMs === SAFETY_POLL_MS && (identity.outbox.dueAt(lane.deadline(task)) ?? 0) > now + HOUR_MS) return;
-  identity.outbox.schedule(lane.deadline(task), "sync", { task: task.n, heardAt: now }, now + inMs);
+  if (inMs === SAFETY_POLL_MS && (outbox.dueAt(own) ?? 0) > now + HOUR_MS) return;
+  outbox.schedule(own, "sync", { task: task.n, heardAt: now }, now + inMs);
 }
 
 /** Resolves to whether the provider will push. Asking again replaces the address that it pushes to. */

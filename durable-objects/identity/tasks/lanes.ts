@@ -14,6 +14,8 @@ export const lane = {
   session: (task: Numbered) => `session:${task.n}`,
   /** A worker's daily look at the seat that the task stands for. */
   seatWatch: (task: Numbered) => `seatWatch:${task.n}`,
+  /** A look that cannot wait, at a provider that pushes. It leaves the safety poll where it is. */
+  look: (task: Numbered) => `look:${task.n}`,
   cancel: (task: Numbered) => `cancel:${task.n}`,
   push: (task: Numbered, id: string) => `push:${task.n}:${id}`,
 };

@@ -114,7 +114,7 @@ export function advance(identity: Identity, before: StoredTask, given: Change): 
   if (before.phase === "notified" && task.phase === "open") withdraw(identity, task.id);
   if (kindOf(task) === "session") relaySession(identity, task, entry);
   if (task.notes.job) queueSeatReport(identity, task, given);
-  if (task.notes.pushConfigs) queuePushes(identity, task);
+  if (task.notes.pushConfigs) queuePushes(identity, task, entry);
   if (!task.skill && task.role === "provider" && isSettled(state)) forgetArrival(identity, task);
   tellWatchers(identity, task, entry);
   return task;
