@@ -10,11 +10,11 @@ const { from, seeds } = z.object({ from: whole.default(1), seeds: whole.default(
 const simulate = await simulator();
 const total = { seeds: 0, failed: 0, tasks: 0, faults: 0 };
 for (let seed = from; seed < from + seeds; seed++) {
-  const { findings, faults, tasks } = await simulate(seed);
+  const { findings, faults, observed } = await simulate(seed);
   for (const finding of findings) console.log(`seed ${seed}: ${finding}`);
   total.seeds += 1;
   total.failed += Math.sign(findings.length);
-  total.tasks += tasks;
+  total.tasks += observed?.tasks.length ?? 0;
   total.faults += faults.length;
   if (total.seeds % 10 === 0 || total.seeds === seeds) console.log(JSON.stringify(total));
 }

@@ -7,12 +7,13 @@ import * as client from "../../src/client/index.ts";
 import { MINUTE_MS } from "../../src/protocol/time.ts";
 import { TestNode } from "../support/node.ts";
 import { startService } from "../support/service.ts";
-import { checkAlarms } from "./alarms.ts";
-import { checkPromises } from "./checker.ts";
+import { checkAlarms } from "./checker/alarms.ts";
+import { judge } from "./checker/clauses.ts";
+import { observe } from "./checker/observe.ts";
 import { Random } from "./random.ts";
-import { play, windDown } from "./stories.ts";
+import { play, windDown } from "./stories/play.ts";
 import { Workload } from "./workload.ts";
-import type { Order, ServiceRun } from "./world.ts";
+import { type Order, Service } from "./world.ts";
 
 const BEAT_MS = 100;
 
@@ -40,7 +41,7 @@ async function untilKept(load: Workload, patienceMs: number): Promise<string[]> 
   const giveUpAt = Date.now() + patienceMs;
   for (;;) {
     await windDown(load);
-    const findings = await checkPromises(load);
+    const findings = judge(await observe(load));
     if (findings.length === 0 || Date.now() > giveUpAt) return findings;
     await sleep(5 * BEAT_MS);
   }
@@ -49,18 +50,19 @@ async function untilKept(load: Workload, patienceMs: number): Promise<string[]> 
 /** Each round brings new identities, and kills one node or both once their stories are under way. */
 export async function killRounds(rounds: number, onRound = (_round: number) => {}) {
   const random = new Random("kills");
-  const runs: ServiceRun[] = [];
+  const served = new Service();
   const start = () => TestNode.start({}, { inspectable: false });
   const [service, ...nodes] = await Promise.all([
     startService(async ({ headers, body }, response) => {
-      runs.push({ task: String(headers["x-anet-call"]), at: Date.now() });
-      const { status, takesMs } = JSON.parse(body) as Order;
-      await sleep(takesMs);
+      const order = JSON.parse(body) as Order;
+      const status = served.take({ task: String(headers["x-anet-call"]), at: Date.now(), order });
+      await sleep(order.takesMs);
       response.writeHead(status).end(body);
     }),
     start(),
     start(),
   ]);
+  const { runs } = served;
   const world = { client, nodes, random, service: { url: service.url, runs }, beatMs: BEAT_MS, sleep };
   const loads: Workload[] = [];
   const findings: string[] = [];
@@ -70,8 +72,8 @@ export async function killRounds(rounds: number, onRound = (_round: number) => {
       loads.push(load);
       const playing = play(load, await load.recruit(), 2);
       // Counted in acknowledgements, so that the kill comes under load however slow the machine is.
-      const acknowledged = 1 + random.below(15);
-      while (load.sent.length < acknowledged) if (await Promise.race([playing, sleep(1)])) break;
+      const killAt = 1 + random.below(20);
+      while (load.acknowledged.sent.length < killAt) if (await Promise.race([playing, sleep(1)])) break;
       const victims = random.pick([nodes, nodes.slice(0, 1), nodes.slice(1)]);
       await Promise.all(victims.map((node) => node.restart()));
       findings.push(...(await playing));
@@ -81,7 +83,7 @@ export async function killRounds(rounds: number, onRound = (_round: number) => {
     for (const load of loads) findings.push(...(await untilKept(load, giveUpAt - Date.now())));
     await Promise.all(nodes.map((node) => node.kill()));
     findings.push(...nodes.flatMap((node) => checkDisk(node, Date.now())));
-    return { findings, tasks: loads.flatMap(({ sent }) => sent).length };
+    return { findings, tasks: loads.flatMap(({ acknowledged }) => acknowledged.sent).length };
   } finally {
     await Promise.all([service, ...nodes].map((started) => started.stop()));
   }

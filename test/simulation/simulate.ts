@@ -1,23 +1,25 @@
 import { hash } from "node:crypto";
 import { createSigner } from "../../src/protocol/crypto.ts";
 import { DAY_MS, HOUR_MS, SECOND_MS } from "../../src/protocol/time.ts";
-import { checkAlarms } from "./alarms.ts";
-import { checkPromises } from "./checker.ts";
+import { checkAlarms } from "./checker/alarms.ts";
+import { judge } from "./checker/clauses.ts";
+import { type Observed, observe } from "./checker/observe.ts";
 import { Clock } from "./platform/clock.ts";
 import { Network } from "./platform/network.ts";
 import { deploy, type Worker } from "./platform/node.ts";
 import { compile, globalsOf } from "./platform/program.ts";
 import { type Fault, Weather } from "./platform/weather.ts";
 import { Random } from "./random.ts";
-import { play, windDown } from "./stories.ts";
+import { play, windDown } from "./stories/play.ts";
 import { Workload } from "./workload.ts";
-import type { Order, ServiceRun, World } from "./world.ts";
+import { type Order, Service, type World } from "./world.ts";
 
 export interface Outcome {
   /** Empty if every promise was kept. */
   findings: string[];
   faults: Fault[];
-  tasks: number;
+  /** Undefined if the run broke first. */
+  observed: Observed | undefined;
   /** Of every evidence record on both nodes, so two runs that differed in anything differ in this. */
   digest: string;
 }
@@ -31,15 +33,15 @@ const DEALT =
   /job_stuck|SQLITE_FULL|Durable Object reset|Network connection lost|"code":"(unavailable|internal)"/;
 
 function startService(clock: Clock, network: Network): World["service"] {
-  const runs: ServiceRun[] = [];
+  const service = new Service();
   async function serve(request: Request) {
-    runs.push({ task: String(request.headers.get("x-anet-call")), at: clock.now });
     const order = (await request.json()) as Order;
+    const status = service.take({ task: String(request.headers.get("x-anet-call")), at: clock.now, order });
     await clock.sleep(order.takesMs);
-    return Response.json(order, { status: order.status });
+    return Response.json(order, { status });
   }
   network.sites.set(SERVICE, { serve, takesCopies: false });
-  return { url: SERVICE, runs };
+  return { url: SERVICE, runs: service.runs };
 }
 
 /** `patch` changes the Worker's bundle, to plant a bug. The result runs one seed. */
@@ -51,7 +53,8 @@ export async function simulator(patch?: (code: string) => string) {
 
   return async (seed: number): Promise<Outcome> => {
     const [clock, random] = [new Clock(), new Random(`seed ${seed}`)];
-    const weather = new Weather(random, seed % 10 === 0);
+    const isWorst = seed % 10 === 0;
+    const weather = new Weather(random, isWorst);
     const network = new Network(clock, weather);
     const findings: string[] = [];
     const globals = globalsOf(clock, random, network, (line) => {
@@ -84,16 +87,18 @@ export async function simulator(patch?: (code: string) => string) {
       findings.push(...checkAlarms(stored(), clock.now));
     };
 
+    let observed: Observed | undefined;
     async function run() {
       const cast = await load.recruit();
       weather.stormy = true;
-      findings.push(...(await play(load, cast, 2)));
+      findings.push(...(await play(load, cast, isWorst ? 2 : random.pick([1, 1, 2]))));
       await clock.sleep(HOUR_MS);
       weather.stormy = false;
       await leaveAlone(random.pick([HOUR_MS, 2 * DAY_MS]));
       await windDown(load);
       await leaveAlone(2 * DAY_MS);
-      findings.push(...(await checkPromises(load)));
+      observed = await observe(load);
+      findings.push(...judge(observed));
       // Past the retention of everything.
       await leaveAlone(40 * DAY_MS);
     }
@@ -105,6 +110,6 @@ export async function simulator(patch?: (code: string) => string) {
       JSON.stringify(chains.map(({ rows }) => rows("SELECT line FROM evidence"))),
     );
     for (const node of nodes) node.close();
-    return { findings: [...new Set(findings)], faults: weather.struck, tasks: load.sent.length, digest };
+    return { findings: [...new Set(findings)], faults: weather.struck, observed, digest };
   };
 }

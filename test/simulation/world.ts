@@ -7,10 +7,31 @@ export interface Node {
   adminKey: string;
 }
 
-/** One request that reached the service. */
+/** The arguments of a call tell the service how to answer, and it answers with them. */
+export type Order = { status: number; takesMs: number; note: string; busyAtFirst?: boolean };
+
+/** One request that the service acted on. */
 export interface ServiceRun {
   task: string;
   at: number;
+  order: Order;
+}
+
+/** What the service does, wherever it runs. */
+export class Service {
+  readonly runs: ServiceRun[] = [];
+  readonly #turnedAway = new Set<string>();
+
+  /** Returns the status of its answer. */
+  take(run: ServiceRun): number {
+    const { busyAtFirst, note, status } = run.order;
+    if (busyAtFirst && !this.#turnedAway.has(note)) {
+      this.#turnedAway.add(note);
+      return 503;
+    }
+    this.runs.push(run);
+    return status;
+  }
 }
 
 export interface World {
@@ -29,6 +50,3 @@ export interface Stored {
   alarm: number | undefined;
   rows(query: string): Record<string, unknown>[];
 }
-
-/** The arguments of a call tell the service how to answer, and it answers with them. */
-export type Order = { status: number; takesMs: number; note: string };

@@ -40,7 +40,9 @@ export class Network {
   readonly fetch = (url: string | URL, { signal, ...init }: RequestInit = {}): Promise<Response> => {
     const site = this.sites.get(new URL(url).origin);
     if (!site) return Promise.reject(lost());
-    const serve = () => site.serve(new Request(url, init));
+    // A stream can be read once, and a request may arrive twice.
+    const body = init.body instanceof ReadableStream ? new Response(init.body).bytes() : init.body;
+    const serve = async () => site.serve(new Request(url, { ...init, body: await body }));
     const { promise, resolve, reject } = Promise.withResolvers<Response>();
     signal?.addEventListener("abort", () => reject(signal.reason));
     this.carry(() => {

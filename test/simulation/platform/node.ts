@@ -14,6 +14,12 @@ export interface Surroundings {
   network: Network;
 }
 
+/** RPC copies what it carries, but hands over the stream of a file's bytes. */
+function carried(given: unknown): unknown {
+  const { value, body } = (given ?? {}) as { value?: { body?: unknown }; body?: unknown };
+  return (value?.body ?? body) instanceof ReadableStream ? given : structuredClone(given);
+}
+
 /** Puts a Worker on the network, bound to its objects and its directory. */
 export function deploy(
   worker: Worker,
@@ -36,8 +42,8 @@ export function deploy(
         network.carry(() => object.deliver(event));
       return {
         run(...args: unknown[]) {
-          const sent = structuredClone(args);
-          return send(async (instance) => structuredClone(await instance.run(...sent)));
+          const sent = args.map(carried);
+          return send(async (instance) => carried(await instance.run(...sent)));
         },
         fetch: (url: string, init: RequestInit) => send((instance) => instance.fetch(new Request(url, init))),
       };

@@ -35,6 +35,8 @@ export const globalsOf = (clock: Clock, random: Random, network: Network, log: (
   scheduler: { wait: clock.sleep },
   fetch: network.fetch,
   crypto: { getRandomValues: ({ length }: Uint8Array) => new Uint8Array(random.bytes(length)) },
+  Math: Object.create(Math, { random: { value: () => random.below(2 ** 32) / 2 ** 32 } }),
+  FixedLengthStream: new Proxy(TransformStream, { construct: () => new TransformStream() }),
   console: { ...console, error: log },
   require: (name: string) =>
     name === "cloudflare:workers" ? { DurableObject: DurableObjectBase } : require(name),

@@ -1,6 +1,6 @@
 // The part of the checker that reads the disks, since asking an object would wake it and mend its alarm.
-import { MINUTE_MS } from "../../src/protocol/time.ts";
-import type { Stored } from "./world.ts";
+import { MINUTE_MS } from "../../../src/protocol/time.ts";
+import type { Stored } from "../world.ts";
 
 /** An alarm is never moved later, so the one that watched over finished work rings once more. */
 const SLACK_MS = MINUTE_MS;
