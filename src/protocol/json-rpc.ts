@@ -73,5 +73,6 @@ export function refusalOfRpcError(rpcError: unknown): Refusal {
   const mapped = Object.entries(A2A_ERRORS).find(([, { rpc }]) => rpc === code && rpc !== -32000)?.[0];
   const refusalCode =
     [stated, code, mapped].find(isRefusalCode) ?? (code === -32601 ? "unsupported" : "bad_answer");
-  return new Refusal(refusalCode, String(message).slice(0, 500).toWellFormed());
+  const text = typeof message === "string" ? message : "The error has no message.";
+  return new Refusal(refusalCode, text.slice(0, 500).toWellFormed());
 }
