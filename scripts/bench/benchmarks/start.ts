@@ -6,6 +6,10 @@ import { type Benchmark, type Figures, interleaved } from "../measure.ts";
 
 const ROUNDS = 21;
 
+/** What Node itself takes before any command can sign and send. */
+const LEAST_REQUEST =
+  'require("node:crypto"); require("node:http").get(process.argv[1], (answer) => answer.resume())';
+
 /** User and system time, which other work on the machine disturbs less than it does the clock. */
 async function processorMs({ args, env }: { args: string[]; env?: NodeJS.ProcessEnv }): Promise<number> {
   const timed = ["-c", 'TIMEFORMAT="%U %S"; time "$@" >/dev/null 2>&1', "bash", process.execPath, ...args];
@@ -26,6 +30,8 @@ export default {
           processorMs(commandOf(node, me, args));
       const contenders = {
         bare: () => processorMs({ args: ["-e", ""], env: process.env }),
+        least_request: () =>
+          processorMs({ args: ["-e", LEAST_REQUEST, `${node.origin}/healthz`], env: process.env }),
         help: command("--help"),
         task_list: command("task", "list"),
         find: command("find"),
