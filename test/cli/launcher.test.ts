@@ -9,9 +9,9 @@ import { Shell } from "./shell.ts";
 const shell = new Shell("checkout/bin/postern.js");
 shell.env.XDG_CACHE_HOME = join(shell.dir, "cache");
 
-const writeMain = (word: string) =>
+const writeMain = (word: string, root = "checkout") =>
   shell.write(
-    "checkout/src/cli/main.ts",
+    `${root}/src/cli/main.ts`,
     `export const main = (args: string[]) => console.log("${word}", ...args);`,
   );
 
@@ -43,6 +43,26 @@ describe("the launcher", () => {
     await dependOn("2.0.0");
     await shell.out("postern");
     expect((await shell.json("cat checkout/node_modules/dependency/package.json")).version).toBe("2.0.0");
+  });
+
+  it("runs on when its compiled code is damaged, and replaces that", async () => {
+    await shell.out("rm cache/postern/*/cli/*.v8; postern a");
+    const compiled = (await shell.out("ls cache/postern/*/cli/*.v8")).trim();
+    shell.write(compiled, "damaged");
+    expect(await shell.run("postern a")).toEqual({ status: 0, stdout: "second a\n", stderr: "" });
+    expect(await shell.out(`cat ${compiled}`)).not.toBe("damaged");
+  });
+
+  it("rebuilds an installed package when it is installed again, and scans none of its sources", async () => {
+    const [installed, postern] = ["app/node_modules/postern", "node app/node_modules/postern/bin/postern.js"];
+    await shell.out(
+      `mkdir -p ${installed} && cp -R checkout/bin checkout/src checkout/package.json ${installed}`,
+    );
+    expect(await shell.out(postern)).toBe("second\n");
+    writeMain("third", installed);
+    expect(await shell.out(postern)).toBe("second\n");
+    shell.write(`${installed}/package.json`, { type: "module", version: "2.0.0" });
+    expect(await shell.out(postern)).toBe("third\n");
   });
 
   it("says in one line what to install on an old Node without micromamba", async () => {
