@@ -50,6 +50,7 @@ export interface IdentityJobs {
   /** Hands a seat's work to its job, or gives the seat up. */
   seat: { task: number; seq: number; leave: boolean };
   seatWatch: { task: number; heardAt: number };
+  dropEarly: { id: string };
   relistFounded: { origin: string; after: number };
   eraseLog: { vendor: string; session: string; buyer: string };
   purge: Record<string, never>;

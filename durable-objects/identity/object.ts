@@ -26,7 +26,7 @@ import { acceptListener, hearListener, listenHandlers, loseListener } from "./li
 import { listingHandlers, notePresence, sendListing } from "./listing.ts";
 import { relistSome } from "./market/engagements.ts";
 import { hiringHandlers } from "./market/hiring.ts";
-import { reportSeat } from "./market/seat-tasks.ts";
+import { dropEarlyResult, reportSeat } from "./market/seat-tasks.ts";
 import { lookAtSeat } from "./market/seat-watch.ts";
 import { subnetHandlers } from "./market/subnets.ts";
 import { workingHandlers } from "./market/working.ts";
@@ -169,6 +169,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
     dropFile: dropExpiredFile,
     seat: reportSeat,
     seatWatch: lookAtSeat,
+    dropEarly: dropEarlyResult,
     relistFounded: relistSome,
     eraseLog,
     purge: purgeContent,

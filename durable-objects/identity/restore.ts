@@ -44,6 +44,7 @@ const MOVABLE: (keyof IdentityJobs)[] = [
   "locate",
   "copyFile",
   "dropFile",
+  "dropEarly",
   "purge",
   "listen",
 ];

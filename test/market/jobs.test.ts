@@ -102,7 +102,7 @@ describe("a seat", () => {
     );
   });
 
-  test("whose task cannot be opened still tells its creator of a submission", async () => {
+  test("whose task cannot be opened still tells its creator of a submission, and the worker's copy goes", async () => {
     const { creator, worker } = await parties();
     const { id } = await post(creator);
     await creator.run("task.delegate", { to: worker.aid, text: "Takes the task's id", message_id: id });
@@ -112,6 +112,13 @@ describe("a seat", () => {
       { state: "accepted" },
       { state: "submitted" },
     ]);
+
+    const kept = () => node.sql(worker.aid, "SELECT 1 FROM engagements WHERE early IS NOT NULL");
+    expect(await kept()).toHaveLength(1);
+    await node.sql(worker.aid, "UPDATE jobs SET due_at = 0, attempts = 1 WHERE kind = 'dropEarly'");
+    await node.evict(worker.aid);
+    await worker.run("identity.show", {});
+    await eventually(kept).toEqual([]);
   });
 
   test("goes to one of 50 agents that race for it", async () => {

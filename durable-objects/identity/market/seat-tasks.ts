@@ -1,5 +1,6 @@
 // A seat's task, as its worker has it. Completing it submits the work, and only an approval ends it so.
 import { eq } from "drizzle-orm";
+import { DEFAULT_DELIVERY_MS } from "../../../src/operations/tasks.ts";
 import { type Message, textOf } from "../../../src/protocol/a2a.ts";
 import { JOB_KEY, MAX_RESULT_LENGTH, SEAT_KEY } from "../../../src/protocol/job.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
@@ -28,8 +29,20 @@ export function jobBehind(
   return metadata?.[JOB_KEY] && engagementIn(identity, messageId)?.task === taskId ? messageId : undefined;
 }
 
-const setEarly = ({ store }: Identity, id: string, early: string | null) =>
+/** Longer than a creator tries to deliver the task. */
+const EARLY_KEPT_MS = 2 * DEFAULT_DELIVERY_MS;
+
+function setEarly({ store, outbox }: Identity, id: string, early: string | null): void {
   store.db.update(engagements).set({ early }).where(eq(engagements.id, id)).run();
+  if (early) outbox.schedule(`early:${id}`, "dropEarly", { id }, store.now() + EARLY_KEPT_MS);
+  else outbox.clear(`early:${id}`);
+}
+
+/** Retention goes by tasks, so it would never reach the result of a seat whose task does not come. */
+export const dropEarlyResult =
+  (identity: Identity, { id }: IdentityJobs["dropEarly"]): Settle =>
+  () =>
+    setEarly(identity, id, null);
 
 const withResult = (identity: Identity, task: StoredTask, text: string): StoredTask =>
   advance(identity, task, { ...IN_REVIEW, messages: [messageOn(task, "ROLE_AGENT", [{ text }])] });
