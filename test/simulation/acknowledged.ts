@@ -14,6 +14,7 @@ export interface Sent {
   mail?: string;
   /** The messages of a conversation or a session that either node has taken, in order. */
   said?: Line[];
+  isSession?: boolean;
   /** Its provider's node has said that it completed. */
   completed?: boolean;
 }

@@ -68,8 +68,9 @@ test("the checker finds planted bugs", async () => {
     PLANTED.reduce((code, { cut }) => {
       expect(cut.test(code), `The bundle no longer holds ${cut}`).toBe(true);
       return code.replace(cut, "");
-    }, bundle),
+    }, `console.error("A fault of its own");${bundle}`),
   );
   const { findings } = await withBugs(STORM);
+  expect(findings).toContain("Logged: A fault of its own");
   for (const { finding } of PLANTED) expect(findings).toContainEqual(expect.stringMatching(finding));
 });

@@ -84,12 +84,10 @@ export const CLAUSES = {
   ),
   // A session that its invitee has ended takes no line that was still on its way.
   "Lost: a message, on its way": sent(
-    ({ said, to, asked, served }) =>
+    ({ said, to, isSession, asked, served }) =>
       isCompleted(asked) &&
       said?.some(({ by, text }) =>
-        by === to
-          ? !textsOf(asked).includes(text)
-          : factOf(asked, "kind") !== "session" && !textsOf(served).includes(text),
+        by === to ? !textsOf(asked).includes(text) : !isSession && !textsOf(served).includes(text),
       ),
   ),
   "Lost: delivered mail": sent(

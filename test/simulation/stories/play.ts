@@ -38,8 +38,10 @@ export async function play(load: Workload, cast: Member[], times: number): Promi
   return ends.flatMap((end) => (end.status === "rejected" ? `An agent was turned away: ${end.reason}` : []));
 }
 
-/** Ends what waits for an agent: conversations, quotes that were over its limits, and its notify queue. */
+/** Ends what waits for an agent: sessions, conversations, quotes over its limits, and its notify queue. */
 export async function windDown(load: Workload): Promise<void> {
+  for (const { id, from, isSession } of load.acknowledged.sent)
+    if (isSession) await load.member(from).run("session.close", { id, wait_ms: 0 });
   for (const { run } of load.members) {
     for (const task of (await run("task.list", { open: true })).tasks) {
       const { id, metadata = {} } = task;

@@ -12,9 +12,10 @@ export const mail: Story = async (load, from, to) => {
 
 async function open(load: Workload, operation: "task.delegate" | "session.invite", from: Member, to: Member) {
   const text = load.newId();
-  const session = operation === "session.invite" && { ttl_seconds: 60 };
+  const isSession = operation === "session.invite";
+  const session = isSession && { ttl_seconds: 60 };
   const { id } = await from.run(operation, { to: to.url, text, message_id: text, wait_ms: 0, ...session });
-  const sent = { id, from: from.aid, to: to.aid, said: [{ by: from.aid, text }] };
+  const sent = { id, from: from.aid, to: to.aid, isSession, said: [{ by: from.aid, text }] };
   load.acknowledged.sent.push(sent);
   return sent;
 }
