@@ -33,8 +33,11 @@ export const DEFAULT_WAIT_MS = 30 * SECOND_MS;
 /** Nothing more happens to such a task unless its requester acts. */
 export const isSettled = (state: State): boolean => state !== "submitted" && state !== "working";
 
-export const stateSeqOf = (task: Pick<Task, "metadata">): number =>
-  Number(task.metadata?.["anet.state_seq"] ?? 0);
+/** 0 if there is none, or if another node has put something else there. */
+export function stateSeqOf({ metadata }: Pick<Task, "metadata">): number {
+  const seq = metadata?.["anet.state_seq"];
+  return Number.isSafeInteger(seq) ? Number(seq) : 0;
+}
 
 export const TASK_ROLES = ["provider", "requester"] as const;
 export type TaskRole = (typeof TASK_ROLES)[number];

@@ -86,7 +86,7 @@ export function absorb(
   if (remote.id !== (stock ? (task.notes.remote?.id ?? remote.id) : task.id)) {
     return giveUp(identity, task, "bad_answer", "The other side answered with another task.");
   }
-  const seq = stock ? 0 : Number.isSafeInteger(stateSeqOf(remote)) ? stateSeqOf(remote) : 0;
+  const seq = stock ? 0 : stateSeqOf(remote);
   const seen = task.notes.remote;
   // A question that a message on its way will answer is no longer open.
   const stillSending = delivery

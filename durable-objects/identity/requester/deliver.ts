@@ -102,7 +102,8 @@ function settleRefusal(identity: Identity, task: StoredTask, refusal: Refusal, u
 
 function settleAnswer(identity: Identity, task: StoredTask, job: Deliver, remote: Task, unanswered: boolean) {
   const refused = !isStock(task) && stateOf(remote) === "rejected" && stateSeqOf(remote) === 0;
-  const retryAfterMs = Number(remote.metadata?.["anet.retry_after_ms"]);
+  const { "anet.retry_after_ms": wait, "anet.reason": stated } = remote.metadata ?? {};
+  const retryAfterMs = typeof wait === "number" ? wait : 0;
   if (refused && task.notes.remote && retryAfterMs > 0 && identity.store.now() < job.giveUpAt) {
     return retryLater(
       identity,
@@ -125,7 +126,7 @@ function settleAnswer(identity: Identity, task: StoredTask, job: Deliver, remote
   }
   if (refused && unanswered) {
     // A refusal is stored nowhere, so the unanswered attempt may yet arrive and be admitted.
-    const reason = String(remote.metadata?.["anet.reason"]).slice(0, 64).toWellFormed();
+    const reason = typeof stated === "string" ? stated.slice(0, 64).toWellFormed() : "refused";
     return void giveUp(identity, task, reason, "The task was refused after an attempt that got no answer.");
   }
   const more =
