@@ -10,11 +10,11 @@ function describe(command: Command): string[] {
     argument.required ? `<${argument.name()}>` : `[${argument.name()}]`,
   );
   const rows = [
-    ...command.registeredArguments.map(
-      (argument) => [argument.name(), help.argumentDescription(argument)] as const,
-    ),
+    ...command.registeredArguments
+      .map((argument) => [argument.name(), help.argumentDescription(argument)] as const)
+      .filter(([, meaning]) => meaning),
     ...command.options.map((option) => [option.flags, help.optionDescription(option)] as const),
-  ].flatMap(([term, meaning]) => (meaning ? `- \`${term}\`: ${meaning}` : []));
+  ].map(([term, meaning]) => `- \`${term}\`${meaning ? `: ${meaning}` : ""}`);
   const own = [
     `### \`${[pathOf(command), ...terms].join(" ")}\``,
     `${command.description()}.`,

@@ -1,6 +1,6 @@
 import type { OperationOf } from "../../src/operations/index.ts";
+import type { Handlers, Runtime } from "../runtime/definition.ts";
 import type { HoldEnding } from "../runtime/holds.ts";
-import type { Handlers, Runtime } from "../runtime/host.ts";
 
 export interface HubJobs {
   /** `founding` is sealed, since it holds the signing key. */

@@ -7,7 +7,7 @@ import { Refusal } from "../../src/protocol/refusal.ts";
 import { isoTime, SECOND_MS } from "../../src/protocol/time.ts";
 import { callObject } from "../runtime/call-object.ts";
 import { fromNode } from "../runtime/caller.ts";
-import type { Later } from "../runtime/host.ts";
+import type { Later } from "../runtime/definition.ts";
 import type { Settle } from "../runtime/outbox.ts";
 import type { Hub, HubHandlers, HubJobs } from "./context.ts";
 import { identities } from "./schema.ts";

@@ -5,8 +5,8 @@ import { AID_PATTERN, agentUrl, aidInUrl } from "../../src/protocol/ids.ts";
 import { signedAddress } from "../../src/protocol/listing.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
 import { urlProblem } from "../../src/protocol/url-guard.ts";
+import type { Later } from "../runtime/definition.ts";
 import { operatorReach } from "../runtime/env.ts";
-import type { Later } from "../runtime/host.ts";
 import type { Identity } from "./context.ts";
 import { peers } from "./schema.ts";
 

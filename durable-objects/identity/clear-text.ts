@@ -7,7 +7,7 @@ import { Refusal } from "../../src/protocol/refusal.ts";
 import type { Reply } from "../../src/protocol/reply.ts";
 import { INVITERS_KEY, onlyTheCardTells } from "../../src/protocol/sealed.ts";
 import type { Call } from "../runtime/caller.ts";
-import type { Later } from "../runtime/host.ts";
+import type { Later } from "../runtime/definition.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
 import { cardAt, withRecipient } from "./recipients.ts";
 import { checkTakesClear, isInClear } from "./sealing.ts";

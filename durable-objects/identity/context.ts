@@ -1,7 +1,7 @@
 import type { OperationOf } from "../../src/operations/index.ts";
 import type { Destination } from "../../src/protocol/admission.ts";
+import type { Handlers, Runtime } from "../runtime/definition.ts";
 import type { HoldEnding } from "../runtime/holds.ts";
-import type { Handlers, Runtime } from "../runtime/host.ts";
 import type { Notice } from "../runtime/notices.ts";
 import { Cached } from "../runtime/store.ts";
 import { type Alerts, loadAlerts } from "./alerts.ts";

@@ -10,9 +10,9 @@ import { notVerified, Refusal } from "../../src/protocol/refusal.ts";
 import { MINUTE_MS } from "../../src/protocol/time.ts";
 import { callObject } from "../runtime/call-object.ts";
 import { fromNode } from "../runtime/caller.ts";
+import type { Later } from "../runtime/definition.ts";
 import { readDirectory } from "../runtime/directory.ts";
 import { operatorReach } from "../runtime/env.ts";
-import type { Later } from "../runtime/host.ts";
 import { discover, knownTarget, onceFound, type Target } from "./agents.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";
 

@@ -93,8 +93,6 @@ export interface TaskNotes {
   lateResult?: boolean;
   /** What the service did, once the call has ended with an outcome. */
   upstream?: { status?: number; ms?: number };
-  /** What the provider's receipt holds beyond its evidence record, which is record `size - 1`. */
-  receipt?: TreeHead & { keyEvents: number; signature: string };
   /** Files were stored for its service, and go when it ends. */
   callFiles?: boolean;
   sale?: Sale;
@@ -155,6 +153,8 @@ export const tasks = sqliteTable(
     notes: text({ mode: "json" }).$type<TaskNotes>().notNull(),
     /** Metadata that holds no content: the reason, the effect, another identity's receipt. */
     facts: text({ mode: "json" }).$type<JsonObject>().notNull(),
+    /** What the identity's own receipt holds beyond its evidence record, which is record `size - 1`. */
+    signed: text({ mode: "json" }).$type<TreeHead & { keyEvents: number; signature: string }>(),
     /** The first and last entries, sealed, unless they are large. */
     opening: bytes(),
     closing: bytes(),

@@ -1,5 +1,5 @@
 import type { OperationOf } from "../../src/operations/index.ts";
-import type { Handlers } from "../runtime/host.ts";
+import type { Handlers } from "../runtime/definition.ts";
 import type { Store } from "../runtime/store.ts";
 import type { Books } from "./books.ts";
 

@@ -1,83 +1,22 @@
-import { mayRun } from "../../src/operations/declare.ts";
-import { declarationOf, type Input, type OperationName, type Output } from "../../src/operations/index.ts";
-import type { HoldKey } from "../../src/operations/ledger.ts";
+import { declarationOf, type OperationName } from "../../src/operations/index.ts";
 import type { ObjectRef } from "../../src/protocol/backup.ts";
 import { asLaterStep, refusalOfLimit } from "../../src/protocol/platform-limits.ts";
 import { internalFault, Refusal, type Result } from "../../src/protocol/refusal.ts";
 import { Alarm } from "./alarm.ts";
 import { callObject, THE_NODE } from "./call-object.ts";
-import { Call, type Caller, type Credential, type Envelope, fromNode } from "./caller.ts";
+import { type Envelope, fromNode } from "./caller.ts";
 import { Custody } from "./custody/custody.ts";
 import { Notes } from "./custody/notes.ts";
-import type { Snapshots } from "./custody/snapshots.ts";
 import { fingerprintOf, isStep, type Restored, type Step } from "./custody/steps.ts";
+import type { Definition, Opened } from "./definition.ts";
 import type { Env } from "./env.ts";
-import type { JobRow } from "./job-table.ts";
+import { handleRequest } from "./handle-request.ts";
 import { logFault } from "./log.ts";
 import { Nonces } from "./nonces.ts";
-import { type JobHandlers, type JobWatch, Outbox, STUCK_ATTEMPTS } from "./outbox.ts";
-import { type Migrations, Store } from "./store.ts";
-import type { Vault } from "./vault.ts";
+import { type JobWatch, Outbox, STUCK_ATTEMPTS } from "./outbox.ts";
+import { Store } from "./store.ts";
 
-/** Work that follows the commit, such as calling a service; the caller gets its result. */
-export type Later<Value> = () => Promise<Value>;
-
-/** A handler runs inside one transaction, together with the spending of its request's nonce. */
-export type Handlers<Context, Names extends OperationName> = {
-  [Name in Names]: (context: Context, input: Input<Name>, call: Call) => Output<Name> | Later<Output<Name>>;
-};
-
-/** What an object's features are built from. They never get the object itself. */
-export interface Runtime<Jobs> {
-  env: Env;
-  store: Store;
-  alarm: Alarm;
-  outbox: Outbox<Jobs>;
-  /** Under the object's own key. Nothing else may be sealed under the node secret, which can change. */
-  vault: Vault;
-  snapshots: Snapshots;
-  sockets: Pick<
-    DurableObjectState,
-    "acceptWebSocket" | "getWebSockets" | "setWebSocketAutoResponse" | "getWebSocketAutoResponseTimestamp"
-  >;
-}
-
-/** One kind of object. */
-export interface Definition<Context, Names extends OperationName, Jobs> {
-  migrations: Migrations;
-  /** For objects that exist only once founded. Until then they hold no row, and refuse with `absent`. */
-  founding?: { operation: Names; absent(): Refusal };
-  /** For the other objects: the table whose first row makes one too precious to restore over. */
-  inUseOnce?: string;
-  /** The one operation that runs while the store is paused. */
-  endsPause?: Names;
-  open(runtime: Runtime<Jobs>): Context;
-  authenticate(context: Context, credential: Credential): Caller;
-  /** Refuses what the caller's role would otherwise allow. */
-  restrict?(context: Context, operation: Names, caller: Caller): void;
-  /** Follows a handler that acted, in its transaction. */
-  acted?(context: Context, call: Call): void;
-  /** Runs in a commit when the object wakes, and on each alarm. */
-  tend?(context: Context): void;
-  /** The task that an operation's input or a job's payload names, as the log may name it. */
-  taskIn?(context: Context, subject: unknown): string | undefined;
-  /** In the commit that puts a job off for another try. */
-  retrying?(context: Context, job: JobRow): void;
-  /** The first commit after a restore. */
-  restored?(context: Context, restored: Restored): void;
-  /** Follows that. An object that places holds returns those among `doubtful` that are not its own. */
-  reconcile?(context: Context, doubtful: HoldKey[], restored: Restored): HoldKey[];
-  handlers: Handlers<Context, Names>;
-  jobs: JobHandlers<Context, Jobs>;
-}
-
-interface Opened<Context, Jobs> {
-  context: Context;
-  nonces: Nonces;
-  outbox: Outbox<Jobs>;
-}
-
-/** Runs a definition inside a Durable Object: migration, roles, nonces, commits and the alarm. */
+/** Runs a definition inside a Durable Object: founding, recovery, commits and the alarm. */
 export class Host<Context, Names extends OperationName, Jobs> {
   readonly #state: DurableObjectState;
   readonly #env: Env;
@@ -119,7 +58,7 @@ export class Host<Context, Names extends OperationName, Jobs> {
       // Recovery is queued first, and a restore may close the object before this commit's turn.
       this.#open();
       const outcome = await this.#store.commit(
-        () => this.#handle(this.#open(), operation, envelope, input),
+        () => handleRequest(this.#definition, this.#open(), operation, envelope, input),
         operation === this.#definition.endsPause,
       );
       committed = true;
@@ -219,39 +158,5 @@ export class Host<Context, Names extends OperationName, Jobs> {
 
   #tend(context: Context): Promise<void> {
     return this.#store.commit(() => this.#definition.tend?.(context));
-  }
-
-  #handle(
-    { context, nonces, outbox }: Opened<Context, Jobs>,
-    operation: Names,
-    envelope: Envelope,
-    input: unknown,
-  ) {
-    const { credential, origin, relayed = false } = envelope;
-    const caller = this.#definition.authenticate(context, credential);
-    const nonce = "nonce" in credential ? credential.nonce : undefined;
-    const nonceKey = nonce && `${caller.id}:${nonce}`;
-    if (nonceKey) nonces.check(nonceKey);
-
-    const { role, notInConsole } = declarationOf(operation);
-    if (!mayRun(role, caller.role)) {
-      throw new Refusal(
-        "forbidden",
-        `${operation} needs the ${role} role, and this caller's is ${caller.role}.`,
-      );
-    }
-    if (notInConsole && caller.consoleSession)
-      throw new Refusal("forbidden", `${operation} needs the owner key itself, not a console session.`);
-    this.#definition.restrict?.(context, operation, caller);
-    const call = new Call(caller, origin, nonce);
-    outbox.deferring = relayed;
-    try {
-      const outcome = this.#definition.handlers[operation](context, input as Input<Names>, call);
-      if (nonceKey && call.trace === "nonce") nonces.spend(nonceKey);
-      if (call.trace !== "none") this.#definition.acted?.(context, call);
-      return outcome;
-    } finally {
-      outbox.deferring = false;
-    }
   }
 }

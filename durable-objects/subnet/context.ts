@@ -1,6 +1,6 @@
 import type { OperationOf } from "../../src/operations/index.ts";
 import { noSuchSubnet, type Subnet } from "../../src/protocol/subnet.ts";
-import type { Handlers, Runtime } from "../runtime/host.ts";
+import type { Handlers, Runtime } from "../runtime/definition.ts";
 import type { Notice } from "../runtime/notices.ts";
 import { Cached } from "../runtime/store.ts";
 

@@ -77,6 +77,7 @@ CREATE TABLE `tasks` (
 	`spilled` integer NOT NULL,
 	`notes` text NOT NULL,
 	`facts` text NOT NULL,
+	`signed` text,
 	`opening` blob,
 	`closing` blob
 );

@@ -3,7 +3,7 @@ import type { Message } from "../../../src/protocol/a2a.ts";
 import { readCall } from "../../../src/protocol/capability-call.ts";
 import { Refusal, unlessAbsent } from "../../../src/protocol/refusal.ts";
 import { Call } from "../../runtime/caller.ts";
-import type { Later } from "../../runtime/host.ts";
+import type { Later } from "../../runtime/definition.ts";
 import { askAsPeer } from "../as-peer.ts";
 import type { Identity } from "../context.ts";
 import { nodeAt } from "../payments/ledgers.ts";

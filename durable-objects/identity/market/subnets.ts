@@ -4,7 +4,7 @@ import { randomId } from "../../../src/protocol/crypto.ts";
 import { admits, MAX_SLUG_LENGTH } from "../../../src/protocol/subnet.ts";
 import { callObject, THE_NODE } from "../../runtime/call-object.ts";
 import { type Call, fromNode } from "../../runtime/caller.ts";
-import type { Later } from "../../runtime/host.ts";
+import type { Later } from "../../runtime/definition.ts";
 import { listSubnets } from "../../runtime/subnet-list.ts";
 import { askAsPeer } from "../as-peer.ts";
 import { applyConfig } from "../configure.ts";

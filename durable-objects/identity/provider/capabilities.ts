@@ -8,7 +8,7 @@ import { clip } from "../../../src/protocol/listing.ts";
 import { ERROR_START_LENGTH } from "../../../src/protocol/outcome.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { HOUR_MS, isoTime } from "../../../src/protocol/time.ts";
-import type { Later } from "../../runtime/host.ts";
+import type { Later } from "../../runtime/definition.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { isBeyondReach } from "../listen/local-calls.ts";
 import { tasks } from "../schema.ts";

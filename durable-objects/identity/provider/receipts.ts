@@ -48,18 +48,18 @@ export function issueReceipt(identity: Identity, task: StoredTask): StoredTask {
   const head = identity.chain.head();
   const self = identity.self.get();
   const receipt = self.signReceipt(claimsOf(identity, task, { id, data }, head));
-  const kept = {
+  const signed = {
     ...head,
     keyEvents: self.history.events.length,
     signature: receipt.slice(receipt.lastIndexOf(".") + 1),
   };
-  return { ...task, receipt, notes: { ...task.notes, receipt: kept } };
+  return { ...task, receipt, signed };
 }
 
 /** The receipt that the identity issued for a task, if it did. */
 export function ownReceiptOf(identity: Identity, task: StoredTask): string | undefined {
-  if (task.receipt || !task.notes.receipt) return task.receipt;
-  const { size, root, keyEvents, signature } = task.notes.receipt;
+  if (task.receipt || !task.signed) return task.receipt;
+  const { size, root, keyEvents, signature } = task.signed;
   const claims = claimsOf(identity, task, identity.chain.record(size - 1), { size, root });
   return assembleReceipt(keysAsOf(identity.store, keyEvents), claims, signature);
 }

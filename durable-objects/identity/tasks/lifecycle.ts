@@ -4,25 +4,16 @@ import type { Message } from "../../../src/protocol/a2a.ts";
 import type { JsonObject } from "../../../src/protocol/json.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { type Entry, NO_CONTENT } from "../../../src/protocol/task-content.ts";
-import { isSettled, isTerminal, type State } from "../../../src/protocol/task-state.ts";
+import { isTerminal, type State } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
-import { releaseFiles } from "../files/catalog.ts";
-import { noteFiles } from "../files/copies.ts";
 import { closeAttempt } from "../invoke/attempts.ts";
-import { withdraw } from "../listen/deliver.ts";
-import { asSeatChange, queueSeatReport } from "../market/seat-tasks.ts";
-import { kindOf } from "../messaging/posts.ts";
-import { relaySession } from "../messaging/sessions.ts";
+import { asSeatChange } from "../market/seat-tasks.ts";
 import { closePayment, withPaymentOutcome } from "../payments/settlement.ts";
-import { forgetArrival } from "../provider/arrivals.ts";
-import { queuePushes } from "../provider/push-queue.ts";
 import { issueReceipt } from "../provider/receipts.ts";
 import type { Phase, TaskNotes } from "../schema.ts";
-import { lane } from "./lanes.ts";
-import { planPurgeOf } from "./retention.ts";
+import { afterChange, afterOpening } from "./consequences.ts";
 import type { StoredTask } from "./task-table.ts";
 import { idsOf } from "./view.ts";
-import { tellWatchers } from "./watchers.ts";
 
 export interface NewTask extends Pick<StoredTask, "id" | "role" | "peer" | "contextId" | "skill" | "notes"> {
   state: State;
@@ -45,9 +36,6 @@ export interface Change extends Omit<Entry, "seq" | "at"> {
 export const taskEnded = (task: StoredTask): Refusal =>
   new Refusal("task_ended", `Task ${task.id} is ${task.state}, and a task that has ended never changes.`);
 
-/** A call's files are its service's, and are fetched only when it runs. */
-const keepsFiles = ({ skill, role }: StoredTask): boolean => !skill || role === "requester";
-
 export function openTask(identity: Identity, { message, salts, ...fields }: NewTask): StoredTask {
   const at = identity.store.now();
   const draft: StoredTask = {
@@ -64,6 +52,7 @@ export function openTask(identity: Identity, { message, salts, ...fields }: NewT
     keptSince: null,
     contentBytes: 0,
     spilled: false,
+    signed: null,
     opening: null,
     closing: null,
     content: NO_CONTENT,
@@ -72,7 +61,7 @@ export function openTask(identity: Identity, { message, salts, ...fields }: NewT
   const task = identity.tasks.insert(
     identity.content.add(draft, { seq: 1, at, state: draft.state, messages, salts }),
   );
-  if (keepsFiles(task)) noteFiles(identity, task, { history: messages });
+  afterOpening(identity, task, messages);
   return task;
 }
 
@@ -100,23 +89,7 @@ export function advance(identity: Identity, before: StoredTask, given: Change): 
   if (ends && task.notes.invocation)
     task = { ...task, facts: { ...task.facts, ...closeAttempt(identity, task, task.notes.invocation) } };
   task = identity.tasks.update(task);
-
-  if (before.phase !== "running" && task.phase !== before.phase) identity.outbox.clear(lane.deadline(task));
-  if (ends) {
-    identity.inflight.ended(task);
-    planPurgeOf(identity, task);
-    if (task.role === "provider" && !task.skill) withdraw(identity, task.id, state === "canceled");
-  }
-  if (ends && task.notes.callFiles) releaseFiles(identity, [task.n]);
-  if (notes?.approved) noteFiles(identity, task, identity.content.of(task));
-  else if (keepsFiles(task))
-    noteFiles(identity, task, { history: entry.messages, artifacts: entry.artifacts });
-  if (before.phase === "notified" && task.phase === "open") withdraw(identity, task.id);
-  if (kindOf(task) === "session") relaySession(identity, task, entry);
-  if (task.notes.job) queueSeatReport(identity, task, given);
-  if (task.notes.pushConfigs) queuePushes(identity, task, entry);
-  if (!task.skill && task.role === "provider" && isSettled(state)) forgetArrival(identity, task);
-  tellWatchers(identity, task, entry);
+  afterChange(identity, before, task, given, entry);
   return task;
 }
 

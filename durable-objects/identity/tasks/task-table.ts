@@ -20,6 +20,7 @@ const CHANGING = [
   "spilled",
   "notes",
   "facts",
+  "signed",
   "closing",
 ] as const;
 
