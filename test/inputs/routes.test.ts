@@ -1,9 +1,10 @@
 // Every way in but the API's operations, each from a request that works.
 
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Schema } from "@cfworker/json-schema";
 import * as fc from "fast-check";
-import { afterAll, expect, test } from "vitest";
-import { barePeer, bearer, newPrivateKey } from "../../src/client/index.ts";
+import { afterAll, expect, test, vi } from "vitest";
+import { asAdmin, barePeer, bearer, newPrivateKey } from "../../src/client/index.ts";
 import { tools } from "../../src/mcp/tools/index.ts";
 import { jsonSchemaOf } from "../../src/operations/openapi.ts";
 import { API_BASE } from "../../src/protocol/anp/formats.ts";
@@ -13,17 +14,34 @@ import { randomId, randomSecret } from "../../src/protocol/crypto.ts";
 import { isObject } from "../../src/protocol/json.ts";
 import { answerToQuote, quoteOf } from "../../src/protocol/x402.ts";
 import { ENVELOPE, newAddress, offerAt, registrationOf, SANDBOX, saying } from "../anp/support.ts";
+import { custodianOf } from "../backup/support.ts";
 import { consoleOf } from "../console/session.ts";
+import { GENEROUS, PATIENTLY } from "../support/calls.ts";
 import { type Probe, startBed } from "./bed.ts";
 import { fromSchema } from "./from-schema.ts";
 import { jsonText, mutated, mutatedJson, mutatedText, mutation, ODD_TEXTS, runs } from "./mutations.ts";
 
-const { node, seller, buyer, vendor, ids, secrets, likely, probe, stop } = await startBed();
+/** By task. Whatever else the node calls answers 202. */
+const callbackTokens = new Map<unknown, string>();
+const { node, seller, buyer, vendor, ids, secrets, likely, probe, stop } = await startBed(
+  ({ headers }, response) => {
+    callbackTokens.set(headers["x-anet-call"], String(headers["x-anet-callback-token"]));
+    response.writeHead(202).end();
+  },
+);
 afterAll(stop);
 
 const peer = barePeer(newPrivateKey());
 const { credentials } = peer;
 await seller.run("peers.set", { aid: peer.aid, list: "allow" });
+const config = await seller.run("config.show", {});
+const offered = [...config.modules.service.capabilities, { id: "later", url: "https://later.example/" }];
+await seller.run("config.apply", {
+  config: {
+    inbound: { ...config.inbound, public_capabilities: offered.map(({ id }) => ({ id, ...GENEROUS })) },
+    modules: { service: { ...config.modules.service, capabilities: offered } },
+  },
+});
 const base = `/agents/${seller.aid}/`;
 
 /** Some must be taken and some refused, or the generator has drifted from the format. */
@@ -137,11 +155,23 @@ test("an answer to a quote", () => {
   const paying = (mutate: (valid: unknown) => unknown) => async () => {
     const quoted = await start({ data: { skill: "paid" } });
     const terms = quoteOf(quoted);
-    // The quotes of a long run use up the minute's calls.
     const message = answerToQuote(quoted.id, terms && signAuthorization(peer.payer, terms));
     return toSeller(jsonText(rpc("SendMessage", { message: mutate(message) })));
   };
   return survives(mutation.map(paying), 40);
+});
+
+test("a service's callback", () => {
+  const reporting = (body: string) => async (): Promise<Probe> => {
+    const task = await start({ data: { skill: "later" } });
+    const token = await vi.waitUntil(() => callbackTokens.get(task.id), PATIENTLY);
+    return { path: `${base}calls/${task.id}`, body, credentials: bearer(token) };
+  };
+  const reports = [
+    { status: "OK", result: { a: [1] } },
+    { status: "FAILED", error: "no", text: "Sorry" },
+  ];
+  return survives(mutatedJson(...reports).map(reporting), 30);
 });
 
 const HEADERS = [
@@ -221,6 +251,20 @@ test("ANP, from a vendor who signs whatever it sends", async () => {
     ),
     120,
   );
+});
+
+test("a backup's page", async () => {
+  const { proof, run } = custodianOf(node);
+  const read = await run("backup.read", { proof, object: { kind: "job", name: ids.job } });
+  const { page = "", version } = read.read ?? {};
+  const rows = JSON.parse(String(inflateRawSync(Buffer.from(page, "base64"))));
+  const load = { proof, object: { kind: "job", name: `job_${randomId()}` }, backup: "1", version, index: 0 };
+  const requests = mutatedJson(rows).map((text) => ({
+    path: "/api/v1/restore.load",
+    body: jsonText({ ...load, page: deflateRawSync(text).toString("base64") }),
+    credentials: asAdmin(node.adminKey),
+  }));
+  await survives(requests, 60);
 });
 
 test("every MCP tool", () => {

@@ -46,7 +46,12 @@ export function loadPage(keeping: Keeping, { backup, pages }: Loading, { key, ba
   if (key) saveObjectKey(notes, env, key);
   for (const { table, columns, rows } of batches) {
     const insert = `INSERT INTO ${quoted(table)} (${listed(columns)}) VALUES (${columns.map(() => "?")})`;
-    for (const row of rows) sql.exec(insert, ...row.map(fromCell));
+    try {
+      for (const row of rows) sql.exec(insert, ...row.map(fromCell));
+    } catch (error) {
+      if (!/SQLITE_(ERROR|CONSTRAINT|MISMATCH)/.test(String(error))) throw error;
+      throw new Refusal("bad_request", "The page's rows do not fit the tables of the format that it names.");
+    }
   }
   notes.write(LOADING, { backup, pages: pages + 1 } satisfies Loading);
 }

@@ -1,8 +1,10 @@
 // An object's tables as SQLite describes them, so that no feature can leave one out of a backup.
 
 import { deflateRawSync, inflateRawSync } from "node:zlib";
+import * as z from "zod";
 import { MIB, toBytes, toText } from "../../../src/protocol/bytes.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
+import { validate } from "../../../src/protocol/validate.ts";
 
 export interface Table {
   name: string;
@@ -47,25 +49,33 @@ export const toCell = (value: SqlStorageValue): Cell =>
 
 export const fromCell = (cell: Cell) => (Array.isArray(cell) ? toBytes(cell[0], "base64") : cell);
 
-export interface Batch {
-  table: string;
-  columns: string[];
-  rows: Cell[][];
-}
+const isCell = (value: unknown): boolean =>
+  Array.isArray(value)
+    ? typeof value[0] === "string"
+    : value === null || typeof value === "string" || typeof value === "number";
+
+const row = z.custom<Cell[]>((cells) => Array.isArray(cells) && cells.every(isCell));
+
+const batch = z
+  .object({ table: z.string(), columns: z.array(z.string()), rows: z.array(row) })
+  .refine(({ columns, rows }) => rows.every((cells) => cells.length === columns.length));
+export type Batch = z.infer<typeof batch>;
 
 /** Only an object reads or writes one. To everything in between it is an opaque string. */
-export interface Page {
+const pageFormat = z.object({
   /** The object's key, on its first page. */
-  key?: string;
-  batches: Batch[];
-}
+  key: z.string().optional(),
+  batches: z.array(batch),
+});
+export type Page = z.infer<typeof pageFormat>;
 
 export const packPage = (page: Page): string =>
   toText(deflateRawSync(JSON.stringify(page), { level: 1 }), "base64");
 
 export function unpackPage(packed: string): Page {
   try {
-    return JSON.parse(toText(inflateRawSync(toBytes(packed, "base64"), { maxOutputLength: 16 * MIB })));
+    const text = toText(inflateRawSync(toBytes(packed, "base64"), { maxOutputLength: 16 * MIB }));
+    return validate(pageFormat, JSON.parse(text));
   } catch {
     throw new Refusal("bad_request", "That is not a page of a backup.");
   }
