@@ -12,6 +12,11 @@ export function placeholders<Of extends Table, Name extends keyof Of["$inferSele
   names = Object.keys(getTableColumns(table)) as Name[],
 ): Record<Name, SQL> {
   const columns = getTableColumns(table);
-  const entries = names.map((name) => [name, sql`${sql.param(sql.placeholder(name), columns[name])}`]);
+  const entries = names.map((name) => {
+    const [column, placeholder] = [columns[name], sql.placeholder(name)];
+    // Drizzle binds a bare placeholder several times faster than one that names its column.
+    const isEncoded = column?.dataType === "json" || column?.dataType === "boolean";
+    return [name, sql`${isEncoded ? sql.param(placeholder, column) : placeholder}`];
+  });
   return Object.fromEntries(entries);
 }

@@ -1,5 +1,13 @@
 // The one seam over node:crypto, which signs and verifies synchronously and ten times faster than JavaScript.
-import { createHmac, createPrivateKey, createPublicKey, type KeyObject, sign, verify } from "node:crypto";
+import {
+  createHmac,
+  createPrivateKey,
+  createPublicKey,
+  type KeyObject,
+  randomFillSync,
+  sign,
+  verify,
+} from "node:crypto";
 import { BoundedMap } from "./bounded-map.ts";
 import { toBytes, toText } from "./bytes.ts";
 import { isUsableKey, SIGNATURE_PATTERN } from "./ed25519.ts";
@@ -16,7 +24,7 @@ let pool = new Uint8Array(0);
 
 /** Drawn from a pool, because each call into the runtime costs more than the bytes do. */
 export function randomBytes(count: number): Uint8Array {
-  if (pool.length < count) pool = crypto.getRandomValues(new Uint8Array(POOL_BYTES));
+  if (pool.length < count) pool = randomFillSync(new Uint8Array(POOL_BYTES));
   const drawn = pool.subarray(0, count);
   pool = pool.subarray(count);
   return drawn;

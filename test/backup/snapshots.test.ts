@@ -14,12 +14,14 @@ import { custodianOf } from "./support.ts";
 const [node, service] = await Promise.all([TestNode.start(), startService()]);
 afterAll(() => Promise.all([node.stop(), service.stop()]));
 
+const PAST = 7000;
+
 /** An identity of several pages. */
 async function large() {
   const provider = await node.identity("provider", serving("work", service.url, { limits: GENEROUS }));
   const peer = peerOf(provider.url);
   await peer.call("work", {});
-  await node.sql(provider.aid, pastTasks(2500));
+  await node.sql(provider.aid, pastTasks(PAST));
   await node.evict(provider.aid);
   for (const name of ["a", "b", "c"]) await provider.run("guests.add", { name });
   return { provider, peer };
@@ -39,7 +41,7 @@ const keptAside = (aid: string) => node.sql(aid, "SELECT name FROM sqlite_master
 test("a snapshot is the object at its first page, whatever is written, deleted or evicted meanwhile", async () => {
   const { provider, peer } = await large();
   const quiet = tablesIn(await Array.fromAsync(backUpIdentity(provider, provider.aid)));
-  expect(quiet.tasks).toHaveLength(2501);
+  expect(quiet.tasks).toHaveLength(PAST + 1);
 
   const pages: BackupPage[] = [];
   for await (const page of backUpIdentity(provider, provider.aid)) {
@@ -48,7 +50,7 @@ test("a snapshot is the object at its first page, whatever is written, deleted o
     await provider.run("guests.add", { name: `new${round}` });
     for (const change of [
       `UPDATE tasks SET state_seq = state_seq + 1 WHERE n % 7 = ${round}`,
-      `DELETE FROM tasks WHERE n % 11 = ${round} AND n BETWEEN 2 AND 2501`,
+      `DELETE FROM tasks WHERE n % 11 = ${round} AND n BETWEEN 2 AND ${PAST + 1}`,
       `UPDATE tokens SET hash = '0' || hash WHERE name = 'a'`,
       `DELETE FROM tokens WHERE name = 'b'`,
     ])
