@@ -45,18 +45,22 @@ CREATE TABLE signals (
 ) WITHOUT ROWID;
 
 -- Which receipts have had their review, and each agent's totals. Like signals, these outlive a card.
+-- They may also come before it, so each source's are kept apart, and only those from the card's node count.
 CREATE TABLE reviews (
   id TEXT NOT NULL,
+  source TEXT NOT NULL,
   reviewer TEXT NOT NULL,
   task TEXT NOT NULL,
-  PRIMARY KEY (id, reviewer, task)
+  PRIMARY KEY (id, source, reviewer, task)
 ) WITHOUT ROWID;
 
 CREATE TABLE ratings (
-  id TEXT PRIMARY KEY,
+  id TEXT NOT NULL,
+  source TEXT NOT NULL,
   count INTEGER NOT NULL,
   total INTEGER NOT NULL,
-  reviewers INTEGER NOT NULL
+  reviewers INTEGER NOT NULL,
+  PRIMARY KEY (id, source)
 ) WITHOUT ROWID;
 
 -- This node's identities, by their last change. One with no card of this node's has been withdrawn.

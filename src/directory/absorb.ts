@@ -103,14 +103,14 @@ export async function absorbPage(
     }
   }
 
-  const { reviews, problems: leftOut } = checkPulled(entries, (aid) => {
-    const card = [...rows, ...results].find(({ id }) => id === aid);
-    return { keys: card?.keys, isElsewhere: card !== undefined && URL.parse(card.source)?.origin !== source };
-  });
+  const { reviews, problems: leftOut } = checkPulled(
+    entries,
+    (aid) => [...rows, ...results].find(({ id }) => id === aid)?.keys,
+  );
   const through = more ? entries.at(-1)?.seq : Number.MAX_SAFE_INTEGER;
   const done = await db.batch([
     ...(rows.length > 0 ? putting(db, rows) : []),
-    ...counting(db, reviews),
+    ...counting(db, source, reviews),
     ...removing(db, GONE, source, after, through, ids, JSON.stringify(kept)),
   ]);
   return { added, removed: done.at(-1)?.results.length ?? 0, problems: [...problems, ...leftOut] };

@@ -2,6 +2,7 @@
 import type { AgentCard, CardIdentity } from "../protocol/card.ts";
 import { sha256 } from "../protocol/crypto.ts";
 import { summarize } from "../protocol/listing.ts";
+import { PRIOR } from "../protocol/review.ts";
 import { HOUR_MS } from "../protocol/time.ts";
 import { offersOf, pricing } from "./offers.ts";
 import { KIND, termsOf } from "./terms.ts";
@@ -9,7 +10,7 @@ import { KIND, termsOf } from "./terms.ts";
 /** The source of this node's own cards. */
 export const OWN = "";
 
-/** An agent's rank is the sum of its signals' points. Give others less than `verified` in all. */
+/** An agent's rank is the sum of its signals' points and its standing. Give others less than `verified` in all. */
 export const POINTS = { official: 400_000, verified: 200_000, review: 10_000 } as const;
 const MOST_POINTS = 1_000_000;
 
@@ -22,7 +23,7 @@ export interface Entry {
   onlineUntil: number;
 }
 
-export const idOf = ({ identity, source }: Entry): string => identity?.aid ?? source;
+const idOf = ({ identity, source }: Entry): string => identity?.aid ?? source;
 
 export const digestOf = (card: unknown): string => sha256(JSON.stringify(card));
 
@@ -66,11 +67,24 @@ const UPSERT = `
 const unindexing = (which: string) =>
   `DELETE FROM search WHERE rowid IN (SELECT position FROM cards WHERE ${which})`;
 
-export const WITH_ID = "id IN (SELECT value FROM json_each(?))";
+const WITH_ID = "id IN (SELECT value FROM json_each(?))";
+
+/**
+ * Only an agent's own node knows that a task was work, and which of its reviews came first. The source of a
+ * card that was added by its URL starts with that node's origin.
+ */
+export const CARDS_RATINGS = `ratings
+  WHERE ratings.id = cards.id AND instr(cards.source || '/', ratings.source || '/') = 1`;
+
+/** `standingOf`, in points. */
+const STANDING = `
+  SELECT CAST(${POINTS.review} * (1.0 * total / count - ${PRIOR.rating})
+    * reviewers / (reviewers + ${PRIOR.reviewers}) AS INTEGER) FROM ${CARDS_RATINGS}`;
 
 /** Rank goes in the rowid's high bits, so the index yields the best first and a search stops at a full page. */
 const RANK = `
   UPDATE cards SET position = n + ((${MOST_POINTS} - (keys IS NOT NULL) * ${POINTS.verified}
+    - coalesce((${STANDING}), 0)
     - (SELECT coalesce(sum(points), 0) FROM signals WHERE signals.id = cards.id)) << 32)
   WHERE ${WITH_ID}`;
 

@@ -36,7 +36,7 @@ export async function publishCard(
   await db.batch([
     ...putting(db, [row]),
     announcing(db, row.id),
-    ...(reviews.length > 0 ? [offering(db, reviews), ...counting(db, reviews)] : []),
+    ...(reviews.length > 0 ? [offering(db, reviews), ...counting(db, OWN, reviews)] : []),
   ]);
 }
 

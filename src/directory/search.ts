@@ -5,6 +5,7 @@ import type { AgentCard } from "../protocol/card.ts";
 import { type Listing, PRESENCE_MS, PRESENCE_SLACK_MS } from "../protocol/listing.ts";
 import type { Ratings } from "../protocol/review.ts";
 import { HOUR_MS } from "../protocol/time.ts";
+import { CARDS_RATINGS } from "./cards.ts";
 import { exactTerm, KIND, queryWords } from "./terms.ts";
 
 type Query = Input<"directory.find">;
@@ -20,7 +21,7 @@ interface Marks {
 const marksFor = (id: string) => `
   EXISTS (SELECT 1 FROM signals WHERE signals.id = ${id} AND name = 'official') AS official,
   (SELECT json_object('count', count, 'mean', round(1.0 * total / count, 2), 'reviewers', reviewers)
-    FROM ratings WHERE ratings.id = ${id}) AS ratings`;
+    FROM ${CARDS_RATINGS}) AS ratings`;
 
 const marksOf = ({ source, online_until, official, ratings }: Marks) => ({
   official: official === 1,

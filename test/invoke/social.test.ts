@@ -214,16 +214,27 @@ describe("reviews", () => {
     expect(await queryDirectory(other, `SELECT * FROM ratings WHERE id = '${provider.aid}'`)).toMatchObject([
       { count: 1, total: 4, reviewers: 1 },
     ]);
+  });
 
-    // The provider's own node has had no such review, and takes no hub's word for one.
-    await eventually(() =>
-      queryDirectory(node, `SELECT 1 FROM cards WHERE id = '${provider.aid}'`),
-    ).toHaveLength(1);
-    expect(await follow(node, hub.url)).toMatchObject({
-      skipped_because: expect.stringContaining("on another node"),
-    });
+  test("those from a hub that does not host the agent count for nothing, before its card comes or after", async () => {
+    const [provider, customer, hub] = await Promise.all([
+      newProvider(),
+      other.identity("customer"),
+      MockHub.start(),
+    ]);
+    const follower = await TestNode.start();
+    onTestFinished(async () => void (await Promise.all([hub.stop(), follower.stop()])));
+    const { id, metadata } = await call(customer, provider);
+    await customer.run("review.write", { id, rating: 5 });
+    const secondThoughts = sign(customer, metadata?.["anet.receipt"], 1);
+    hub.entries = [{ seq: 1, aid: provider.aid, online_until: 0, card: null, review: secondThoughts }];
+    const totals = { count: 1, mean: 5, reviewers: 1 };
+    await ratingsAt(node, provider).toEqual(totals);
+
+    for (const at of [follower, node]) await follow(at, hub.url);
+    await follow(follower, node.origin);
+    for (const at of [follower, node]) await ratingsAt(at, provider).toEqual(totals);
     await node.admin.run("hubs.remove", { url: hub.url });
-    expect(await queryDirectory(node, `SELECT * FROM ratings WHERE id = '${provider.aid}'`)).toEqual([]);
   });
 
   test("find shows their totals and ranks by them, here, on a node that follows, and after a reindex", async () => {
