@@ -1,12 +1,14 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import { rotateKeys } from "../../src/client/index.ts";
 import { signCheckpoint } from "../../src/protocol/checkpoint.ts";
-import { createSigner, randomSecret } from "../../src/protocol/crypto.ts";
+import { createSigner, randomSecret, type Signer } from "../../src/protocol/crypto.ts";
 import { EXPORT_FORMAT, FIRST_PREV, recordLine } from "../../src/protocol/evidence.ts";
 import { hopReceipts } from "../../src/protocol/invocation.ts";
-import { incept } from "../../src/protocol/key-history.ts";
+import { incept, type KeyHistory, verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { Frontier, leafHash } from "../../src/protocol/merkle.ts";
+import { TestNode } from "../support/node.ts";
 import { Shell } from "./shell.ts";
 
 const shell = new Shell();
@@ -93,22 +95,23 @@ describe.concurrent("verify --chain", () => {
   });
 });
 
-it("verify --receipt checks a bare hop receipt, and refuses one whose charge was changed", async () => {
-  const claims = {
-    iss: history.aid,
+const hopReceipt = (signerHistory: KeyHistory, key: Signer, charged: number) =>
+  hopReceipts.signer(
+    signerHistory,
+    key,
+  )({
+    iss: signerHistory.aid,
     iat: 0,
     hop: "hop:invoke:1",
     slot: "text.digest",
     max_credits: 5,
     attempts: [],
-  };
-  const charging = (charged: number) =>
-    hopReceipts
-      .signer(
-        history,
-        signer,
-      )({ ...claims, charged, usage_self_reported: true })
-      .split(".");
+    charged,
+    usage_self_reported: true,
+  });
+
+it("verify --receipt checks a bare hop receipt, and refuses one whose charge was changed", async () => {
+  const charging = (charged: number) => hopReceipt(history, signer, charged).split(".");
   shell.write("hop", `${charging(2).join(".")}\n`);
   shell.write(
     "changed-hop",
@@ -120,5 +123,20 @@ it("verify --receipt checks a bare hop receipt, and refuses one whose charge was
   expect(await shell.run("postern verify --receipt changed-hop")).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("hop receipt's signature does not hold"),
+  });
+});
+
+it("verify --hub refuses a hop receipt once its key has been retired", async () => {
+  const node = await TestNode.start();
+  onTestFinished(() => node.stop());
+  const caller = await node.identity("caller");
+  shell.write("old-hop", hopReceipt(verifyKeyHistory(caller.keys), createSigner(caller.signingKey), 2));
+  const line = `postern verify --receipt old-hop --hub ${node.origin}`;
+  expect(await shell.json(line)).toMatchObject({ verified: true });
+
+  await rotateKeys(caller, caller.ownerKey);
+  expect(await shell.run(line)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("key has been retired"),
   });
 });
