@@ -25,6 +25,13 @@ export function inputOf(tool: Tool): Tool["input"] {
   return input;
 }
 
+/** Aims a little low, since items differ in size and each miss costs another read. */
+function limitToFit(page: JsonObject, limit: number, size: number): number {
+  const lengths = Object.values(page).flatMap((value) => (Array.isArray(value) ? value.length : []));
+  const items = Math.min(limit, Math.max(1, ...lengths));
+  return Math.max(1, Math.floor((items * MAX_RESULT_BYTES * 0.9) / size));
+}
+
 async function boundedResult(name: string, tool: Tool, run: Run, given: JsonObject): Promise<JsonObject> {
   const { from, ...input } = given as JsonObject & { from?: string };
   const warning = tool.untrusted ? warningAbout(tool.untrusted) : {};
@@ -35,7 +42,7 @@ async function boundedResult(name: string, tool: Tool, run: Run, given: JsonObje
     if (size <= MAX_RESULT_BYTES) return result;
     // A shorter page is whole, and its `next` leads on.
     if (tool.effect === "reads" && typeof input.limit === "number" && input.limit > 1)
-      return boundedResult(name, tool, run, { ...input, limit: Math.floor(input.limit / 2) });
+      return boundedResult(name, tool, run, { ...input, limit: limitToFit(output, input.limit, size) });
   }
   const { head, ...pieces } = tool.pieces?.(output, input) ?? {
     head: {},
