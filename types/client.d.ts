@@ -1445,6 +1445,65 @@ declare const operations: {
         notes: z.ZodOptional<z.ZodString>;
       }, z.core.$strip>>;
     }, z.core.$strip>>;
+    "job.recall": Declaration<z.ZodObject<{
+      id: z.ZodString;
+      terms: z.ZodObject<{
+        title: z.ZodString;
+        description: z.ZodDefault<z.ZodString>;
+        tags: z.ZodDefault<z.ZodArray<z.ZodString>>;
+        seats: z.ZodDefault<z.ZodInt>;
+        reward: z.ZodDefault<z.ZodInt>;
+        deadline_ms: z.ZodDefault<z.ZodInt>;
+        work_ms: z.ZodDefault<z.ZodInt>;
+        review_ms: z.ZodDefault<z.ZodInt>;
+        subnet: z.ZodOptional<z.ZodString>;
+      }, z.core.$strict>;
+    }, z.core.$strict>, z.ZodObject<{
+      id: z.ZodString;
+      creator: z.ZodString;
+      title: z.ZodString;
+      tags: z.ZodArray<z.ZodString>;
+      status: z.ZodEnum<{
+        canceled: "canceled";
+        completed: "completed";
+        expired: "expired";
+        open: "open";
+        taken: "taken";
+      }>;
+      reward: z.ZodInt;
+      seats: z.ZodInt;
+      free_seats: z.ZodInt;
+      listed_payees_only: z.ZodBoolean;
+      subnet: z.ZodOptional<z.ZodString>;
+      created_at: z.ZodString;
+      deadline: z.ZodString;
+      description: z.ZodString;
+      work_ms: z.ZodInt;
+      review_ms: z.ZodInt;
+      participants: z.ZodArray<z.ZodObject<{
+        worker: z.ZodString;
+        state: z.ZodEnum<{
+          accepted: "accepted";
+          approved: "approved";
+          canceled: "canceled";
+          lapsed: "lapsed";
+          left: "left";
+          rejected: "rejected";
+          submitted: "submitted";
+        }>;
+        task: z.ZodString;
+        due_at: z.ZodOptional<z.ZodString>;
+        submissions: z.ZodInt;
+        reward: z.ZodOptional<z.ZodObject<{
+          id: z.ZodString;
+          payer: z.ZodString;
+          amount: z.ZodInt;
+          ledger: z.ZodString;
+        }, z.core.$strip>>;
+        result: z.ZodOptional<z.ZodString>;
+        notes: z.ZodOptional<z.ZodString>;
+      }, z.core.$strip>>;
+    }, z.core.$strip>>;
     "job.relist": Declaration<z.ZodObject<{
       id: z.ZodString;
     }, z.core.$strict>, z.ZodObject<{}, z.core.$strict>>;
@@ -4395,6 +4454,7 @@ declare const operations: {
       work_ms: z.ZodDefault<z.ZodInt>;
       review_ms: z.ZodDefault<z.ZodInt>;
       subnet: z.ZodOptional<z.ZodString>;
+      posting_id: z.ZodOptional<z.ZodString>;
     }, z.core.$strict>, z.ZodObject<{
       id: z.ZodString;
       creator: z.ZodString;
@@ -4864,6 +4924,7 @@ declare const operations: {
       parent: z.ZodOptional<z.ZodString>;
       job: z.ZodOptional<z.ZodString>;
       slug: z.ZodOptional<z.ZodString>;
+      founding_id: z.ZodOptional<z.ZodString>;
     }, z.core.$strict>, z.ZodObject<{
       id: z.ZodString;
       name: z.ZodString;

@@ -40,6 +40,8 @@ export type PoolHandlers = Partial<Handlers<Pool, OperationOf<"job">>>;
 
 const POSTING = "posting";
 
+export const isPosted = ({ store }: Pool): boolean => store.read(POSTING) !== undefined;
+
 export function savePosting({ store, posting }: Pool, next: Posting): void {
   store.write(POSTING, next);
   posting.invalidate();

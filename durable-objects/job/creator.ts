@@ -5,13 +5,14 @@ import {
   type PaymentError,
   type SignedAuthorization,
 } from "../../src/protocol/authorization.ts";
-import { MAX_SEATS, noSuchJob } from "../../src/protocol/job.ts";
+import { type Job, type JobTerms, jobTerms, MAX_SEATS, noSuchJob } from "../../src/protocol/job.ts";
+import { agreeOn } from "../../src/protocol/json.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
 import { explainPaymentError } from "../../src/protocol/x402.ts";
 import type { Call } from "../runtime/caller.ts";
 import { placeHold } from "../runtime/holds.ts";
 import { enforceDeadlines, followChange, moveSeat, queueIndexing, tellSubnet } from "./changes.ts";
-import { changePosting, type Pool, type PoolHandlers, savePosting } from "./context.ts";
+import { changePosting, isPosted, type Pool, type PoolHandlers, savePosting } from "./context.ts";
 import { filledSeats, seatOf, summaryOf, viewOf } from "./view.ts";
 
 async function placeHolds({ env }: Pool, holds: SignedAuthorization[]): Promise<PaymentError | undefined> {
@@ -38,6 +39,22 @@ async function fund(pool: Pool, holds: SignedAuthorization[]) {
   );
 }
 
+/** The answer to a retry, which changes nothing. */
+function recall(pool: Pool, terms: JobTerms): Job {
+  enforceDeadlines(pool);
+  const posting = pool.posting.get();
+  if (!agreeOn(jobTerms.keyof().options, terms, posting))
+    throw new Refusal("conflict", `That posting id was used for ${posting.id}, which has other terms.`);
+  if (posting.intake === "funding")
+    throw new Refusal("unavailable", "The job's rewards are still being held; try again in a minute.");
+  if (posting.intake === "unfunded")
+    throw new Refusal(
+      "conflict",
+      "That posting failed, since its rewards could not be held. Use a fresh posting id.",
+    );
+  return viewOf(pool, posting.creator);
+}
+
 function checkCreator(pool: Pool, { caller }: Call): void {
   if (caller.id !== pool.posting.get().creator) {
     if (!seatOf(pool, caller.id)) throw noSuchJob();
@@ -59,6 +76,7 @@ function cancel(pool: Pool): void {
 
 export const creatorHandlers = {
   "job.post": (pool, { terms, holds, ...posting }, { origin }) => {
+    if (isPosted(pool)) return recall(pool, terms);
     savePosting(pool, {
       ...terms,
       ...posting,
@@ -70,6 +88,8 @@ export const creatorHandlers = {
     followChange(pool);
     return () => fund(pool, holds);
   },
+
+  "job.recall": (pool, { terms }) => recall(pool, terms),
 
   "job.attach": (pool, { subnet, owner }) => {
     const { creator, endedAt, scoped = [] } = pool.posting.get();

@@ -1,6 +1,7 @@
 // A subnet's founding and end, and its ties to a parent, to children and to a job.
 
 import { agentUrl } from "../../src/protocol/ids.ts";
+import { agreeOn } from "../../src/protocol/json.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
 import { noSuchSubnet } from "../../src/protocol/subnet.ts";
 import { isoTime, MINUTE_MS } from "../../src/protocol/time.ts";
@@ -56,11 +57,19 @@ async function finishFounding(group: Group, charter: Charter) {
   });
 }
 
+/** An id that is in use is refused, except to a retry of the request that took it. */
+function repeatFounding(group: Group, earlier: Charter, wanted: Charter) {
+  const terms = ["owner", "name", "description", "private", "join_policy", "parent", "job"] as const;
+  if (earlier.stage === "dissolved" || !agreeOn(terms, earlier, wanted))
+    throw new Refusal("conflict", `The id ${wanted.id} is taken on this node. Choose another with --slug.`);
+  if (earlier.stage === "founding")
+    throw new Refusal("unavailable", "The subnet is still being founded; try again in a minute.");
+  return viewOf(group, earlier.owner);
+}
+
 export const lifeHandlers = {
   "subnet.found": (group, { join_policy, ...given }, { origin }) => {
     const [earlier, now] = [storedCharter(group), group.store.now()];
-    if (earlier && (earlier.stage !== "founding" || Date.parse(earlier.created_at) + FOUNDING_MS > now))
-      throw new Refusal("conflict", `The id ${given.id} is taken on this node. Choose another with --slug.`);
     if (given.private && join_policy === "open")
       throw new Refusal("bad_request", "A private subnet cannot be open to all; leave out the join policy.");
     const charter: Charter = {
@@ -71,6 +80,8 @@ export const lifeHandlers = {
       stage: "founding",
       children: [],
     };
+    if (earlier && (earlier.stage !== "founding" || Date.parse(earlier.created_at) + FOUNDING_MS > now))
+      return repeatFounding(group, earlier, charter);
     saveCharter(group, charter);
     return () => finishFounding(group, charter);
   },

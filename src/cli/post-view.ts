@@ -1,12 +1,13 @@
 // What the commands for messages, notifications and sessions share.
+
 import { Option } from "commander";
 import type { Output } from "../operations/index.ts";
 import { type Task, textOf } from "../protocol/a2a.ts";
 import { randomId } from "../protocol/crypto.ts";
 import { outcomeOf } from "../protocol/post.ts";
-import { Refusal } from "../protocol/refusal.ts";
 import { shortName } from "./agents.ts";
-import { hint, oneLine, print, shellWord, shorten, table } from "./output.ts";
+import { hint, oneLine, print, shorten, table } from "./output.ts";
+import { offerRetry } from "./retry.ts";
 import type { IdentitySession } from "./session.ts";
 import { noted } from "./task-view.ts";
 
@@ -27,11 +28,7 @@ export async function sendPost(
   { messageId = randomId() }: { messageId?: string },
   send: (messageId: string) => Promise<Task>,
 ): Promise<Task> {
-  const task = await send(messageId).catch((error: unknown) => {
-    if (error instanceof Refusal && error.code === "unavailable")
-      hint(`To try again with no risk of sending it twice, add: --message-id ${shellWord(messageId)}`);
-    throw error;
-  });
+  const task = await send(messageId).catch(offerRetry("sending it", "--message-id", messageId));
   const outcome = outcomeOf(task);
   const sent = {
     id: task.id,

@@ -14,13 +14,14 @@ const THE_OTHER_TOOL = {
 export async function withMessageId<Value>(
   given: string | undefined,
   send: (messageId: string) => Promise<Value>,
+  field = "message_id",
 ): Promise<Value> {
   const messageId = given ?? randomId();
   try {
     return await send(messageId);
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "unavailable")) throw error;
-    const advice = `To retry without sending twice, repeat the call with the message_id "${messageId}".`;
+    const advice = `To retry without sending twice, repeat the call with the ${field} "${messageId}".`;
     throw new Refusal(error.code, `${advice} ${error.message}`);
   }
 }

@@ -58,13 +58,19 @@ const onJob = <Input extends z.ZodType>(role: "agent" | "peer", description: str
 export const jobOperations = {
   "job.post": operation({
     role: "node",
-    description: "Found a job, and hold its rewards.",
+    description: "Found a job, and hold its rewards. Repeating it holds no more.",
     input: key.extend({
       terms: jobTerms,
       creator: aid,
       listedPayeesOnly: z.boolean(),
       holds: z.array(signedAuthorization),
     }),
+    output: job,
+  }),
+  "job.recall": operation({
+    role: "node",
+    description: "Answer as the posting of these terms was answered, if there was one.",
+    input: key.extend({ terms: jobTerms }),
     output: job,
   }),
   "job.relist": operation({ role: "node", description: "Index the job again.", input: key, output: nothing }),
@@ -97,7 +103,9 @@ export const workOperations = {
   "jobs.create": onJob(
     "agent",
     "Post a job on this node. All its rewards are held at once, as one payment under the caller's limits.",
-    jobTerms,
+    jobTerms.extend({
+      posting_id: identifier.optional().describe("Makes a retry safe; use a fresh one for each new job"),
+    }),
   ),
   "jobs.list": operation({
     role: "agent",

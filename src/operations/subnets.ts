@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { identifier } from "../protocol/a2a.ts";
 import { isWebhookSecret } from "../protocol/config-rules.ts";
 import { AID_PATTERN } from "../protocol/ids.ts";
 import { jobId } from "../protocol/job.ts";
@@ -126,7 +127,10 @@ export const membershipOperations = {
   "subnets.create": declare(
     "agent",
     "Found a subnet on this node, as its owner.",
-    charter.extend({ slug: slug.optional().describe("By default, made from the name") }),
+    charter.extend({
+      slug: slug.optional().describe("By default, made from the name"),
+      founding_id: identifier.optional().describe("Makes a retry safe; use a fresh one for each new subnet"),
+    }),
     subnet,
   ),
   "subnets.list": declare("agent", "List subnets of one node.", subnetQuery.extend({ at }), subnetPage),

@@ -45,3 +45,7 @@ function checkValue(value: unknown, depthLeft: number, maxDepth: number): void {
     }
   }
 }
+
+/** Whether two objects have the same JSON under each of these keys. */
+export const agreeOn = <Value>(keys: readonly (keyof Value)[], one: Value, other: NoInfer<Value>): boolean =>
+  keys.every((key) => canonicalJson(one[key] ?? null) === canonicalJson(other[key] ?? null));

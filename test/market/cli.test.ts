@@ -32,6 +32,14 @@ test("a reward needs a typed yes", async () => {
   ]);
 });
 
+test.each([
+  ["jobs create --title Once", "--posting-id"],
+  ["subnet create --name Once --private", "--founding-id"],
+])("%s with the same %s makes one", async (command, option) => {
+  const line = `postern --id creator ${command} ${option} once`;
+  expect((await shell.json(line)).id).toBe((await shell.json(line)).id);
+});
+
 test("a listener works a subnet's seat, and its answer is the submission", async () => {
   const creator = "postern --id creator";
   const { id: subnet } = await shell.json(`${creator} subnet create --name Squad --private`);

@@ -288,6 +288,27 @@ test("assistants post, find, work and review a job over MCP, and read a large on
   await Promise.all([boss.client.close(), hand.client.close()]);
 });
 
+test("a posting that is repeated, at once or later, makes one job and holds its reward once", async () => {
+  const [{ creator }, { creator: rival }] = await Promise.all([parties(), parties()]);
+  const terms = { reward: 30, posting_id: "once" };
+  await Promise.allSettled([post(creator, terms), post(creator, terms)]);
+  const [{ id }, spent] = [await post(creator, terms), await creator.run("payments.show", {})];
+  expect((await post(creator, terms)).id).toBe(id);
+  await expect(post(creator, { ...terms, seats: 2 })).rejects.toThrow("other terms");
+  expect(await creator.run("payments.show", {})).toEqual(spent);
+  expect(await creator.run("payments.balance", {})).toMatchObject({ balance: 70, held: 30 });
+  expect((await creator.run("jobs.mine", {})).jobs).toMatchObject([{ id }]);
+  expect((await post(rival, { posting_id: "once" })).id).not.toBe(id);
+  await creator.run("jobs.cancel", { id });
+});
+
+test("a posting that could not be funded stays refused, and says so", async () => {
+  const poor = await node.identity("poor");
+  const terms = { reward: 3, posting_id: "once" };
+  await expect(post(poor, terms)).rejects.toThrow("could not be held");
+  await expect(post(poor, terms)).rejects.toThrow("fresh posting id");
+});
+
 test("a node that is killed keeps a seat's deadline, and pays it once", async () => {
   const { creator, worker } = await parties(far);
   const { id } = await post(creator, { reward: 9, review_ms: 1000 });

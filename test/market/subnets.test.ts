@@ -273,3 +273,22 @@ test("the harness gets signed events, and one that it missed again under the sam
   await service.stop();
   expect(node.logs.filter((line) => /operation_failed|effect_failed/.test(line))).toEqual([]);
 });
+
+test.each([{ name: "Twice" }, { name: "Twice", private: true }, { name: "二度" }])(
+  "founding %j again returns the first subnet, to its owner alone",
+  async (charter) => {
+    const [owner, rival] = await Promise.all([node.identity("owner"), node.identity("rival")]);
+    const request = { ...charter, founding_id: "once" };
+    const first = await owner.run("subnets.create", request);
+    expect(await owner.run("subnets.create", request)).toEqual(first);
+    await expect(owner.run("subnets.create", { ...request, description: "Other" })).rejects.toThrow(
+      "is taken",
+    );
+    expect(
+      await rival.run("subnets.create", request).then(
+        ({ id }) => id,
+        ({ code }) => code,
+      ),
+    ).not.toBe(first.id);
+  },
+);

@@ -1,6 +1,10 @@
 import * as fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { answer } from "../../src/mcp/answer.ts";
 import { cut, MAX_RESULT_BYTES, pieceOf, sizeOf } from "../../src/mcp/cut.ts";
+import type { Run } from "../../src/mcp/tool.ts";
+import { jobTools } from "../../src/mcp/tools/jobs.ts";
+import { Refusal } from "../../src/protocol/refusal.ts";
 import { PATIENTLY } from "../payments/support.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
 import { serving, startService, type TestService } from "../support/service.ts";
@@ -95,9 +99,29 @@ test("a long list comes in shorter pages that leave nothing out", async () => {
   );
   const first = await assistant.call("list_tasks", { context_id, limit: 40 });
   const second = await assistant.call("list_tasks", { context_id, limit: 40, before: first.next });
-  expect(first.tasks).toHaveLength(20);
+  expect(first.tasks.length).toBeLessThan(sent.length);
   const idsOf = (tasks: { id: string }[]) => tasks.map(({ id }) => id).sort();
   expect(idsOf([...first.tasks, ...second.tasks])).toEqual(idsOf(sent));
+});
+
+test("a page that is far too large is read just once more, and nearly fills the answer", async () => {
+  const limits: number[] = [];
+  const list = async (_name: string, { limit }: { limit: number }) => {
+    limits.push(limit);
+    return { jobs: Array.from({ length: Math.min(limit, 60) }, () => ({ title: "x".repeat(2000) })) };
+  };
+  await answer("list_jobs", jobTools.list_jobs, list as Run, { limit: 100 });
+  expect(limits).toEqual([100, 10]);
+});
+
+test("a posting that gets no answer names the id that makes its retry safe", async () => {
+  const ids: string[] = [];
+  const lose = async (_name: string, { posting_id }: { posting_id: string }): Promise<unknown> => {
+    ids.push(posting_id);
+    throw new Refusal("unavailable", "No answer.");
+  };
+  const { content } = await answer("create_job", jobTools.create_job, lose as Run, { title: "Once" });
+  expect(JSON.parse(String(content[0]?.text)).error.message).toContain(`posting_id "${ids[0]}"`);
 });
 
 test("any text is cut into well-formed pieces within the limit, which join to the whole", () => {

@@ -1,4 +1,5 @@
 import { and, asc, eq, gt, ne } from "drizzle-orm";
+import { randomId } from "../../../src/protocol/crypto.ts";
 import { Refusal, unlessAbsent } from "../../../src/protocol/refusal.ts";
 import { callObject, THE_NODE } from "../../runtime/call-object.ts";
 import { fromNode } from "../../runtime/caller.ts";
@@ -11,6 +12,13 @@ const RELISTED_AT_ONCE = 25;
 
 /** `unauthorized` is among these because it is also what the second copy of a doubled request gets. */
 const INCONCLUSIVE = ["unavailable", "internal", "bad_answer", "unauthorized"];
+
+/** The random part of a new job's or subnet's id. A retry gets the same one, and nobody else can work it out. */
+export const randomPartFor = (
+  { vault }: Identity,
+  kind: "job" | "subnet",
+  retryId: string | undefined,
+): string => (retryId === undefined ? randomId() : vault.tag(`${kind}-id`, retryId).slice(0, 32));
 
 export const engagementIn = ({ store }: Identity, id: string): Engagement | undefined =>
   store.db.select().from(engagements).where(eq(engagements.id, id)).get();

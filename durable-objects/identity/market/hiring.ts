@@ -3,10 +3,9 @@
 import type { Input } from "../../../src/operations/index.ts";
 import { DEFAULT_DELIVERY_MS } from "../../../src/operations/tasks.ts";
 import type { SignedAuthorization } from "../../../src/protocol/authorization.ts";
-import { randomId } from "../../../src/protocol/crypto.ts";
 import { deriveTaskId } from "../../../src/protocol/ids.ts";
 import { JOB_KEY, type JobTerms, purposeOfJob, SEAT_KEY } from "../../../src/protocol/job.ts";
-import { Refusal } from "../../../src/protocol/refusal.ts";
+import { Refusal, unlessAbsent } from "../../../src/protocol/refusal.ts";
 import type { SpendRefusal, Tier } from "../../../src/protocol/spending.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import { MINUTE_MS } from "../../../src/protocol/time.ts";
@@ -24,7 +23,7 @@ import { authorize, isPayee, refusalOf, remedy } from "../payments/spending.ts";
 import { QUEUED, queueMessage, requestCancel, sendOpening } from "../requester/delegate.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import { messageOn } from "../tasks/view.ts";
-import { engage, forgetIfRefused } from "./engagements.ts";
+import { engage, forgetIfRefused, randomPartFor } from "./engagements.ts";
 
 const HOLD_WITHIN_MS = 5 * MINUTE_MS;
 
@@ -54,16 +53,15 @@ function authorizeRewards(identity: Identity, id: string, { reward, seats }: Job
   });
 }
 
-function post(identity: Identity, terms: JobTerms, { caller, origin }: Call) {
-  const id = `job_${randomId()}`;
+function post(identity: Identity, id: string, terms: JobTerms, { caller, origin }: Call) {
   const tier = caller.role === "operator" ? "manual" : "agent";
   const holds = terms.reward > 0 ? authorizeRewards(identity, id, terms, tier) : [];
   const listedPayeesOnly = terms.reward > 0 && tier !== "manual";
   const posting = { id, terms, holds, listedPayeesOnly, creator: identity.self.get().aid };
-  engage(identity, { id, role: "creator" });
+  const isNew = engage(identity, { id, role: "creator" });
   return () =>
     callObject(identity.env, THE_NODE, "job.post", fromNode(origin), posting).catch(
-      forgetIfRefused(identity, id),
+      forgetIfRefused(identity, id, isNew),
     );
 }
 
@@ -94,15 +92,22 @@ function mirrorSeat(
 }
 
 export const hiringHandlers = {
-  "jobs.create": (identity, terms, call) => {
-    const { subnet } = terms;
-    if (!subnet) return post(identity, terms, call);
-    return async () => {
-      if (!(await isInSubnet(identity.env, subnet, { id: identity.self.get().aid })))
+  "jobs.create":
+    (identity, { posting_id, ...terms }, call) =>
+    async () => {
+      const { env, self, store } = identity;
+      const id = `job_${randomPartFor(identity, "job", posting_id)}`;
+      // Asked first, so that a retry signs for nothing and so counts against no limit.
+      const earlier =
+        posting_id &&
+        (await callObject(env, THE_NODE, "job.recall", fromNode(call.origin), { id, terms }).catch(
+          unlessAbsent,
+        ));
+      if (earlier) return earlier;
+      if (terms.subnet && !(await isInSubnet(env, terms.subnet, { id: self.get().aid })))
         throw new Refusal("not_found", "This identity is a member of no such subnet on its own node.");
-      return (await identity.store.commit(() => post(identity, terms, call)))();
-    };
-  },
+      return (await store.commit(() => post(identity, id, terms, call)))();
+    },
 
   "jobs.review": (identity, verdict, call) => () =>
     askAsPeer(identity, { ownOrigin: call.origin }, "job.review", verdict),

@@ -1,6 +1,5 @@
 // The identity as a subnet's owner, on its own node, and as a member, on any.
 import type { Input, OperationOf, Output, Request } from "../../../src/operations/index.ts";
-import { randomId } from "../../../src/protocol/crypto.ts";
 import { admits, MAX_SLUG_LENGTH } from "../../../src/protocol/subnet.ts";
 import { callObject, THE_NODE } from "../../runtime/call-object.ts";
 import { type Call, fromNode } from "../../runtime/caller.ts";
@@ -12,16 +11,15 @@ import type { Identity, IdentityHandlers } from "../context.ts";
 import { asPeer } from "../keys.ts";
 import { nodeAt } from "../payments/ledgers.ts";
 import { checkMayWiden, checkMayWidenChildren } from "./door.ts";
-import { engage, forgetIfRefused } from "./engagements.ts";
+import { engage, forgetIfRefused, randomPartFor } from "./engagements.ts";
 import { noteLeaving, noteMembership } from "./memberships.ts";
 
-const slugOf = (name: string): string =>
-  (
-    name
-      .toLowerCase()
-      .match(/[a-z0-9]+/g)
-      ?.join("-") ?? randomId()
-  ).slice(0, MAX_SLUG_LENGTH);
+const slugOf = (name: string): string | undefined =>
+  name
+    .toLowerCase()
+    .match(/[a-z0-9]+/g)
+    ?.join("-")
+    .slice(0, MAX_SLUG_LENGTH);
 
 /** A handler that has the subnet run `name`, on the node that `at` names. */
 export const passOn =
@@ -32,8 +30,10 @@ export const passOn =
   };
 
 export const subnetHandlers = {
-  "subnets.create": (identity, { slug, ...charter }, call) => {
-    const id = `${slug ?? slugOf(charter.name)}${charter.private ? `.${randomId()}` : ""}`;
+  "subnets.create": (identity, { slug, founding_id, ...charter }, call) => {
+    const random = (part: string) =>
+      randomPartFor(identity, "subnet", founding_id && `${part} ${founding_id}`);
+    const id = `${slug ?? slugOf(charter.name) ?? random("slug")}${charter.private ? `.${random("suffix")}` : ""}`;
     checkMayWiden(identity, id, call);
     const isNew = engage(identity, { id, role: "owner" });
     const founding = { ...charter, id, owner: identity.self.get().aid };

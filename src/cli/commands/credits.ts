@@ -6,7 +6,8 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { AGENT_HELP, aidOf, fullName, recipientOf, shortName } from "../agents.ts";
 import { UsageError, wholeNumber } from "../arguments.ts";
 import { toCsv } from "../csv.ts";
-import { fields, hint, print, say, shellWord, table } from "../output.ts";
+import { fields, print, say, table } from "../output.ts";
+import { offerRetry } from "../retry.ts";
 import { asIdentity, asNodeAdmin, type IdentitySession } from "../session.ts";
 
 const ACCOUNT_HELP = `${AGENT_HELP}; or guest:NAME`;
@@ -39,11 +40,9 @@ async function grant(agent: string, amount: number, { ref = `grant-${randomId()}
   await admin.confirm(
     `Grant ${credits(amount)} on ${admin.node} to ${fullName(account)}. It cannot be undone.`,
   );
-  const result = await admin.run("credits.grant", { account, amount, ref }).catch((error: unknown) => {
-    if (error instanceof Refusal && error.code === "unavailable")
-      hint(`To try again with no risk of granting twice, add: --ref ${shellWord(ref)}`);
-    throw error;
-  });
+  const result = await admin
+    .run("credits.grant", { account, amount, ref })
+    .catch(offerRetry("granting", "--ref", ref));
   print(
     result,
     ({ granted, balance }) =>

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { randomId } from "../../protocol/crypto.ts";
 import type { JsonObject } from "../../protocol/json.ts";
-import { Refusal } from "../../protocol/refusal.ts";
 import { stateOf } from "../../protocol/task-state.ts";
 import { AGENT_HELP, learnPeerNames, recipientOf, shortName } from "../agents.ts";
 import { duration, jsonArgument, UsageError } from "../arguments.ts";
 import { fileOption, fileParts } from "../attachments.ts";
-import { hint, print, shellWord, shorten, table } from "../output.ts";
+import { print, shorten, table } from "../output.ts";
 import { limitOption } from "../pages.ts";
+import { offerRetry } from "../retry.ts";
 import { asIdentity } from "../session.ts";
 import { goalOf, judge, listTasks, noted, printTask, resultOf } from "../task-view.ts";
 
@@ -39,12 +39,7 @@ async function delegate(agent: string, text: string | undefined, options: Delega
       deliver_within_ms: options.deliverWithin,
       wait_ms: options.wait ? undefined : 0,
     })
-    .catch((error: unknown) => {
-      const unanswered = error instanceof Refusal && error.code === "unavailable";
-      if (unanswered)
-        hint(`To try again with no risk of running it twice, add: --message-id ${shellWord(messageId)}`);
-      throw error;
-    });
+    .catch(offerRetry("running it", "--message-id", messageId));
   printTask(task);
   judge(me, task);
 }

@@ -9,7 +9,8 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { explainPaymentError } from "../../protocol/x402.ts";
 import { AGENT_HELP, recipientOf, shortName } from "../agents.ts";
 import { jsonArgument, UsageError, wholeNumber } from "../arguments.ts";
-import { fields, hint, oneLine, print, shellWord, table } from "../output.ts";
+import { fields, hint, oneLine, print, table } from "../output.ts";
+import { offerRetry } from "../retry.ts";
 import { asIdentity } from "../session.ts";
 import { describeTask, judge, noted } from "../task-view.ts";
 
@@ -68,11 +69,7 @@ async function invoke({ to, slot, text, args, maxCredits, messageId = randomId()
   const task = await me
     .run("invoke.run", request)
     .catch(byHand)
-    .catch((error: unknown) => {
-      if (error instanceof Refusal && error.code === "unavailable")
-        hint(`To try again with no risk of running it twice, add: --message-id ${shellWord(messageId)}`);
-      throw error;
-    });
+    .catch(offerRetry("running it", "--message-id", messageId));
   const receipt = hopReceiptOf(task);
   print({ hop: noted(task, "hop"), receipt, task }, () => [
     ...describeTask(task),

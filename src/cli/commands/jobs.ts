@@ -1,23 +1,36 @@
 import { type Command, Option } from "commander";
 import type { Request } from "../../operations/index.ts";
 import { credits, MAX_CREDITS } from "../../protocol/authorization.ts";
+import { randomId } from "../../protocol/crypto.ts";
 import { JOB_STATUSES, MAX_SEATS } from "../../protocol/job.ts";
 import { AGENT_HELP, aidOf } from "../agents.ts";
 import { commaList, duration, UsageError, wholeNumber } from "../arguments.ts";
 import { describeSeat, jobTable, printJob } from "../job-view.ts";
 import { counted, hint, print, shellWord } from "../output.ts";
 import { newest } from "../pages.ts";
+import { offerRetry } from "../retry.ts";
 import { asIdentity } from "../session.ts";
 
 export type Where = { at?: string };
-type Posting = Request<"jobs.create"> & { deadline?: number; workTime?: number; reviewTime?: number };
+type Posting = Request<"jobs.create"> & {
+  deadline?: number;
+  workTime?: number;
+  reviewTime?: number;
+  postingId?: string;
+};
 type Query = Request<"jobs.list"> & { limit: number; mine?: boolean };
 
 export const atOption = (): Option => new Option("--at <url>", "its node, if that is not this identity's");
 
 const hoursOrDuration = (text: string): number => duration(/^\d+$/.test(text) ? `${text}h` : text);
 
-async function create({ deadline, workTime, reviewTime, ...terms }: Posting): Promise<void> {
+async function create({
+  deadline,
+  workTime,
+  reviewTime,
+  postingId = randomId(),
+  ...terms
+}: Posting): Promise<void> {
   const me = asIdentity();
   const { reward = 0, seats = 1 } = terms;
   if (reward > 0) {
@@ -27,12 +40,15 @@ async function create({ deadline, workTime, reviewTime, ...terms }: Posting): Pr
     );
   }
   printJob(
-    await me.run("jobs.create", {
-      ...terms,
-      deadline_ms: deadline,
-      work_ms: workTime,
-      review_ms: reviewTime,
-    }),
+    await me
+      .run("jobs.create", {
+        ...terms,
+        deadline_ms: deadline,
+        work_ms: workTime,
+        review_ms: reviewTime,
+        posting_id: postingId,
+      })
+      .catch(offerRetry("posting it", "--posting-id", postingId)),
   );
 }
 
@@ -105,6 +121,7 @@ export function jobCommands(program: Command): void {
     .option("--work-time <hours>", "how long a worker has to submit (24)", hoursOrDuration)
     .option("--review-time <hours>", "how long until unreviewed work is approved (72)", hoursOrDuration)
     .option("--subnet <subnet>", "show it to this subnet's members alone")
+    .option("--posting-id <id>", "posting the same id again returns the first job and holds nothing")
     .action(create);
 
   listing("list", "List jobs, newest first").addOption(

@@ -1,9 +1,11 @@
 import { type Command, Option } from "commander";
 import type { Request } from "../../operations/index.ts";
+import { randomId } from "../../protocol/crypto.ts";
 import { JOIN_POLICIES, LIFECYCLES } from "../../protocol/subnet.ts";
 import { nameOf } from "../agents.ts";
 import { UsageError, wholeNumber } from "../arguments.ts";
 import { hint, print, table } from "../output.ts";
+import { offerRetry } from "../retry.ts";
 import { asIdentity } from "../session.ts";
 import { atOption, type Where } from "./jobs.ts";
 import { admissionCommands, join, leave, listSubnets, onSubnet, printSubnet } from "./subnet-admission.ts";
@@ -12,12 +14,24 @@ type Founding = Request<"subnets.create"> & {
   joinPolicy?: (typeof JOIN_POLICIES)[number];
   lifecycle?: (typeof LIFECYCLES)[number];
   task?: string;
+  foundingId?: string;
 };
 
-async function create({ joinPolicy, lifecycle, task, job = task, ...charter }: Founding): Promise<void> {
+async function create({
+  joinPolicy,
+  lifecycle,
+  task,
+  job = task,
+  foundingId = randomId(),
+  ...charter
+}: Founding): Promise<void> {
   if (lifecycle && (lifecycle === "task_scoped") !== Boolean(job))
     throw new UsageError("A task_scoped subnet needs --job, and a persistent one takes none.");
-  printSubnet(await asIdentity().run("subnets.create", { ...charter, job, join_policy: joinPolicy }));
+  printSubnet(
+    await asIdentity()
+      .run("subnets.create", { ...charter, job, join_policy: joinPolicy, founding_id: foundingId })
+      .catch(offerRetry("founding it", "--founding-id", foundingId)),
+  );
 }
 
 async function remove(id: string): Promise<void> {
@@ -68,6 +82,7 @@ export function subnetCommands(program: Command): void {
     .addOption(new Option("--lifecycle <lifecycle>", "task_scoped with --job").choices(LIFECYCLES))
     .option("--job <job>", "dissolve when this job of yours ends")
     .option("--task <job>", "the same as --job")
+    .option("--founding-id <id>", "repeating the command with the same id returns the first subnet")
     .action(create);
 
   subnet

@@ -1,5 +1,6 @@
 import { workOperations } from "../../operations/jobs.ts";
 import type { Job } from "../../protocol/job.ts";
+import { withMessageId } from "../messages.ts";
 import { type Tool, tool } from "../tool.ts";
 
 type OnOneJob = `jobs.${"create" | "get" | "accept" | "submit" | "leave" | "review" | "cancel"}`;
@@ -20,7 +21,14 @@ function jobTool(name: OnOneJob, title: string, effect: Tool["effect"]): Tool {
     untrusted: "`title`, `description`, `tags`, and each seat's `result` and `notes`",
     input: input as Tool["input"],
     output,
-    call: (run, given) => run(name, given as never),
+    call: (run, given) =>
+      name === "jobs.create"
+        ? withMessageId(
+            given.posting_id as string | undefined,
+            (posting_id) => run(name, { ...given, posting_id } as never),
+            "posting_id",
+          )
+        : run(name, given as never),
     pieces: effect === "reads" ? undefined : inPieces,
   });
 }
