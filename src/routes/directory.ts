@@ -1,4 +1,4 @@
-// The operations that run in the Worker, so that searches spread instead of queueing at one object.
+// Searches run in the Worker, so that they spread instead of queueing at one object.
 
 import { callObject, THE_NODE } from "../../durable-objects/runtime/call-object.ts";
 import { readDirectory } from "../../durable-objects/runtime/directory.ts";
@@ -6,17 +6,12 @@ import { listSubnets } from "../../durable-objects/runtime/subnet-list.ts";
 import { readFeed } from "../directory/feed.ts";
 import { findJobs } from "../directory/market.ts";
 import { findAgents, lookUp } from "../directory/search.ts";
-import type { Input, OperationOf, Output } from "../operations/index.ts";
+import type { Input } from "../operations/index.ts";
 import { type AgentCard, verifyCard } from "../protocol/card.ts";
 import { AID_PATTERN } from "../protocol/ids.ts";
 import { listingId, notInDirectory, summarize } from "../protocol/listing.ts";
 import { unlessUnknownAgent } from "../protocol/refusal.ts";
-import type { Session } from "./request.ts";
-import { restoreHandlers } from "./restore.ts";
-
-export type WorkerHandlers = {
-  [Name in OperationOf<"directory">]: (session: Session, input: Input<Name>) => Promise<Output<Name>>;
-};
+import type { Session, WorkerHandlers } from "./request.ts";
 
 /** Anyone who knows an AID may read its card, listed or not. */
 async function hostedCard({ env, envelope }: Session, aid: string): Promise<AgentCard | undefined> {
@@ -44,17 +39,10 @@ async function findCard(session: Session, { agent }: Input<"directory.card">) {
   return { agent: { ...summary, ...marks }, card };
 }
 
-const handlers: WorkerHandlers = {
-  ...restoreHandlers,
+export const directoryHandlers = {
   "directory.find": ({ env }, query) => readDirectory(env, (db) => findAgents(db, query)),
   "directory.card": findCard,
   "directory.jobs": ({ env }, query) => readDirectory(env, (db) => findJobs(db, query)),
   "directory.subnets": ({ env, envelope }, query) => listSubnets(env, envelope, query),
   "directory.feed": ({ env }, { after }) => readDirectory(env, (db) => readFeed(db, after)),
-};
-
-export const runInWorker = <Name extends OperationOf<"directory">>(
-  session: Session,
-  name: Name,
-  input: Input<Name>,
-): Promise<Output<Name>> => handlers[name](session, input);
+} satisfies Partial<WorkerHandlers>;

@@ -14,9 +14,17 @@ import { unauthorized } from "../protocol/refusal.ts";
 import { isTerminal, stateOf } from "../protocol/task-state.ts";
 import { validate } from "../protocol/validate.ts";
 import { awaitArrival } from "./arrivals.ts";
-import { runInWorker } from "./directory.ts";
-import type { Session } from "./request.ts";
+import { directoryHandlers } from "./directory.ts";
+import type { Session, WorkerHandlers } from "./request.ts";
+import { restoreHandlers } from "./restore.ts";
 import { keyOf, watchTask } from "./watch.ts";
+
+/** These are run by the Worker, which asks objects as it needs to. Any other goes straight to its object. */
+const IN_WORKER: Partial<WorkerHandlers> = {
+  ...directoryHandlers,
+  ...restoreHandlers,
+  "inbound.next": awaitArrival,
+} satisfies WorkerHandlers<OperationOf<"directory">> & Partial<WorkerHandlers>;
 
 /** Runs an operation for any transport: checks the input, asks the object, and holds the wait if it has one. */
 export async function execute<Name extends OperationName>(
@@ -30,9 +38,8 @@ export async function execute<Name extends OperationName>(
   // Left to the object, this refusal would tell a private one from one that does not exist.
   if (isShared(object) && kind !== "anonymous" && kind !== "peer") throw unauthorized();
   const input = validate(schema, given) as Input<Name>;
-  if (object === "directory")
-    return runInWorker(session, name as OperationOf<"directory">, input as never) as Promise<Output<Name>>;
-  if (name === "inbound.next") return awaitArrival(session, input as never) as Promise<Output<Name>>;
+  const inWorker = IN_WORKER[name];
+  if (inWorker) return inWorker(session, input);
   const output = await callObject(session.env, session.objectName, name, session.envelope, input);
   return wait ? (awaitAttempts(session, output as Task, wait(input)) as Promise<Output<Name>>) : output;
 }

@@ -2,6 +2,7 @@
 import type { Context } from "hono";
 import type { Credential, Envelope } from "../../durable-objects/runtime/caller.ts";
 import type { Env } from "../../durable-objects/runtime/env.ts";
+import type { Input, OperationName, Output } from "../operations/index.ts";
 import { MIB, readAtMost } from "../protocol/bytes.ts";
 import { sha256 } from "../protocol/crypto.ts";
 import { AID_PATTERN, ORIGIN_HEADER } from "../protocol/ids.ts";
@@ -21,6 +22,10 @@ export interface Session {
   objectName: string;
   envelope: Envelope;
 }
+
+export type WorkerHandlers<Names extends OperationName = OperationName> = {
+  [Name in Names]: (session: Session, input: Input<Name>) => Promise<Output<Name>>;
+};
 
 export async function readBody({ req }: AppContext): Promise<Uint8Array> {
   const body = await readAtMost(req.raw, MAX_BODY_BYTES);

@@ -2,8 +2,7 @@
 import { checkProof } from "../../durable-objects/runtime/custody/proof.ts";
 import { callStep } from "../../durable-objects/runtime/custody/steps.ts";
 import { unauthorized } from "../protocol/refusal.ts";
-import type { WorkerHandlers } from "./directory.ts";
-import type { Session } from "./request.ts";
+import type { Session, WorkerHandlers } from "./request.ts";
 
 function admitted({ env, envelope }: Session, proof: string) {
   if (envelope.credential.kind !== "admin") throw unauthorized();
