@@ -84,13 +84,15 @@ export function applyConfig(
     ...replacedTokens.map(() => ({ field: "token", old: "(stored)", new: "(replaced)" })),
   ];
   const retentionChanged = config.content_retention !== current.config.content_retention;
-  const expiring = retentionChanged ? countExpired(identity, config.content_retention) : 0;
+  const lost = retentionChanged
+    ? countExpired(identity, config.content_retention)
+    : { expiring: 0, expiring_logs: 0 };
   if (!dry_run && changes.length > 0) {
     changeSettings(identity, { config, tokens });
     for (const change of changes) recordChange(identity, change);
     if (retentionChanged) planPurge(identity, identity.store.now());
   }
-  return { changes, expiring };
+  return { changes, ...lost };
 }
 
 export const configHandlers = {

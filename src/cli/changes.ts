@@ -13,10 +13,12 @@ type Planned = Output<"config.apply">;
 /** Deleting content takes a yes of its own. */
 export async function confirmChanges(me: IdentitySession, title: string, planned: Planned): Promise<void> {
   if (planned.changes.length > 0) await me.confirm([title, ...describeChanges(planned.changes)]);
-  if (planned.expiring === 0) return;
-  await me.confirm(
-    `This deletes the content of ${counted(planned.expiring, "ended task")} now, for good. The evidence stays.`,
-  );
+  const lost = [
+    planned.expiring > 0 && `the content of ${counted(planned.expiring, "ended task")}`,
+    planned.expiring_logs > 0 && counted(planned.expiring_logs, "closed negotiation log"),
+  ].filter(Boolean);
+  if (lost.length > 0)
+    await me.confirm(`This deletes ${lost.join(" and ")} now, for good. The evidence stays.`);
 }
 
 /** Asks the node what would change, has that confirmed, and then makes the change. */

@@ -7,6 +7,7 @@ import { dryRun, nothing, operation } from "./declare.ts";
 export const changeReport = z.object({
   changes: z.array(configChange),
   expiring: z.int().describe("Ended tasks whose content the new retention period deletes at once"),
+  expiring_logs: z.int().describe("Closed negotiations whose log it deletes at once"),
 });
 
 export const configOperations = {

@@ -132,7 +132,10 @@ it.each(["its retention period is over", "its buyer is removed"])(
         buyer.aid,
         `UPDATE negotiations SET latest = json_set(latest, '$.closed_at', '${twoDaysAgo}')`,
       );
-      await buyer.run("config.apply", { config: { content_retention: "1d" } });
+      const keepFor = (content_retention: string) =>
+        buyer.run("config.apply", { config: { content_retention } });
+      expect(await keepFor("3d")).toMatchObject({ expiring_logs: 0 });
+      expect(await keepFor("1d")).toMatchObject({ expiring: 0, expiring_logs: 1 });
       await eventually(async () => expect((await buyer.run("anp.sessions", {})).sessions).toEqual([]));
       expect((await buyer.run("anp.held", {})).held).toEqual([]);
       expect(await records("anet.negotiation.head")).not.toEqual([]);

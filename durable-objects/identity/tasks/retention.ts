@@ -1,6 +1,6 @@
 // Content and its salts go once their period is over. Evidence and the task's outcome stay.
 
-import { and, asc, count, eq, inArray, isNotNull, lte, min, or } from "drizzle-orm";
+import { and, asc, eq, inArray, isNotNull, lte, min, or } from "drizzle-orm";
 import { PUBLIC_CALL_DAYS } from "../../../src/protocol/config.ts";
 import { DAY_MS, HOUR_MS } from "../../../src/protocol/time.ts";
 import type { Settle } from "../../runtime/outbox.ts";
@@ -8,6 +8,7 @@ import { type Identity, PURGE_LANE } from "../context.ts";
 import { releaseFiles } from "../files/catalog.ts";
 import { eraseNegotiations, firstClosedAt, negotiationsOf } from "../negotiation/erasure.ts";
 import { forgetPastCallers } from "../provider/tallies.ts";
+import { countTasks } from "../provider/task-counts.ts";
 import { entries, pushes, tasks } from "../schema.ts";
 import type { StoredTask } from "./task-table.ts";
 
@@ -31,10 +32,16 @@ const cutoff = ({ store }: Identity, retention: string, publicCall: boolean): nu
 const expired = (identity: Identity, retention: string, publicCall: boolean) =>
   and(eq(tasks.publicCall, publicCall), lte(tasks.keptSince, cutoff(identity, retention, publicCall)));
 
-/** How many tasks would lose their content at once under this period. */
-export function countExpired(identity: Identity, retention: string): number {
+const expiredLogs = (identity: Identity, retention: string) =>
+  negotiationsOf(identity, cutoff(identity, retention, false));
+
+/** How many tasks would lose their content, and how many negotiations their log, at once under this period. */
+export function countExpired(identity: Identity, retention: string) {
   const either = or(expired(identity, retention, true), expired(identity, retention, false));
-  return identity.store.db.select({ count: count() }).from(tasks).where(either).get()?.count ?? 0;
+  return {
+    expiring: countTasks(identity.store, either),
+    expiring_logs: expiredLogs(identity, retention).length,
+  };
 }
 
 /** Makes sure that a purge runs by `at`. */
@@ -70,8 +77,7 @@ function purgeBatch(identity: Identity, publicCall: boolean): boolean {
 }
 
 function purgeNegotiations(identity: Identity): void {
-  const over = negotiationsOf(identity, cutoff(identity, retentionOf(identity), false));
-  eraseNegotiations(identity, over, identity.self.get().aid);
+  eraseNegotiations(identity, expiredLogs(identity, retentionOf(identity)), identity.self.get().aid);
   const statusAt = firstClosedAt(identity);
   if (statusAt !== undefined) planPurgeOf(identity, { statusAt, publicCall: false });
 }

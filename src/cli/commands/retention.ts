@@ -32,8 +32,11 @@ async function set(period: string): Promise<void> {
   const apply = (dry_run: boolean) =>
     me.run("config.apply", { config: { content_retention: period }, dry_run });
   await confirmChanges(me, "Change how long task content is kept:", await apply(true));
-  const { expiring } = await apply(false);
-  print({ ...report(period), expiring }, () => `Task content retention is now ${inWords(period)}.`);
+  const { expiring, expiring_logs } = await apply(false);
+  print(
+    { ...report(period), expiring, expiring_logs },
+    () => `Task content retention is now ${inWords(period)}.`,
+  );
 }
 
 export function retentionCommands(program: Command): void {
