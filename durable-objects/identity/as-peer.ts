@@ -18,6 +18,10 @@ const INCONCLUSIVE: RefusalCode[] = ["unavailable", "internal", "unauthorized"];
 export const isInconclusive = (error: unknown): boolean =>
   error instanceof NoAnswer || (error instanceof Refusal && INCONCLUSIVE.includes(error.code));
 
+/** Whether the request certainly took no effect. An answer that cannot be read does not show that. */
+export const wasRefused = (error: unknown): boolean =>
+  error instanceof Refusal && error.code !== "bad_answer" && !isInconclusive(error);
+
 /**
  * Good credentials are `unauthorized` when the news of a rotation overtakes a request that the old key
  * signed, and when a proxy sends a request twice, so that one copy acts and the other finds its nonce

@@ -1,8 +1,7 @@
 // Word of the identity's new keys or address. Any request of a peer carries its key history.
 import { eq } from "drizzle-orm";
-import { Refusal } from "../../src/protocol/refusal.ts";
 import { backoffMs, type Settle } from "../runtime/outbox.ts";
-import { askAsPeer } from "./as-peer.ts";
+import { askAsPeer, wasRefused } from "./as-peer.ts";
 import type { Identity, IdentityJobs } from "./context.ts";
 import { engagements, memberships } from "./market/schema.ts";
 import { followAgain, followedBy } from "./social/follows.ts";
@@ -16,7 +15,7 @@ type Hearer = IdentityJobs["news"];
 export async function untilHeard(telling: Promise<unknown>, attempt: number): Promise<Settle> {
   const unheard = await telling.then(
     () => false,
-    (error) => !(error instanceof Refusal) || error.code === "unavailable" || error.code === "internal",
+    (error) => !wasRefused(error),
   );
   return () => (unheard && attempt < NEWS_ATTEMPTS ? { retryInMs: backoffMs(attempt) } : undefined);
 }

@@ -179,6 +179,17 @@ test("the ledgers that hold its credits are told, and refuse the old key", async
     });
 });
 
+test("news of a rotation is sent again after an answer that does not show that it was heard", async () => {
+  const [me, peer] = await Promise.all([here.identity("me"), there.identity("peer")]);
+  await Promise.all([me.run("peers.set", { aid: relay.to(peer), list: "allow" }), allow(peer, me)]);
+  relay.meddle = ({ response }) => {
+    relay.meddle = pass;
+    response.end("<p>Back soon.</p>");
+  };
+  await rotateKeys(me, me.ownerKey);
+  await untilPinned(peer, me);
+});
+
 test("a stranger's news of its rotation writes nothing", async () => {
   const [host, stranger] = await Promise.all([there.identity("host"), here.identity("stranger")]);
   await allow(stranger, host);

@@ -1,17 +1,15 @@
 import { and, asc, eq, gt, ne } from "drizzle-orm";
 import { randomId } from "../../../src/protocol/crypto.ts";
-import { Refusal, unlessAbsent } from "../../../src/protocol/refusal.ts";
+import { unlessAbsent } from "../../../src/protocol/refusal.ts";
 import { callObject, THE_NODE } from "../../runtime/call-object.ts";
 import { fromNode } from "../../runtime/caller.ts";
 import type { Notice } from "../../runtime/notices.ts";
 import type { Settle } from "../../runtime/outbox.ts";
+import { wasRefused } from "../as-peer.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
 import { type Engagement, engagements } from "./schema.ts";
 
 const RELISTED_AT_ONCE = 25;
-
-/** `unauthorized` is among these because it is also what the second copy of a doubled request gets. */
-const INCONCLUSIVE = ["unavailable", "internal", "bad_answer", "unauthorized"];
 
 /** The random part of a new job's or subnet's id. A retry gets the same one, and nobody else can work it out. */
 export const randomPartFor = (
@@ -31,7 +29,7 @@ export const engage = ({ store }: Identity, row: typeof engagements.$inferInsert
 export const forgetIfRefused =
   ({ store }: Identity, id: string, isNew = true) =>
   async (error: unknown): Promise<never> => {
-    if (isNew && error instanceof Refusal && !INCONCLUSIVE.includes(error.code))
+    if (isNew && wasRefused(error))
       await store.commit(() => store.db.delete(engagements).where(eq(engagements.id, id)).run());
     throw error;
   };

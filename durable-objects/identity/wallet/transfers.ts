@@ -5,7 +5,7 @@ import { randomId } from "../../../src/protocol/crypto.ts";
 import { canonicalJson } from "../../../src/protocol/json.ts";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import type { Call } from "../../runtime/caller.ts";
-import { askAsPeer, isInconclusive } from "../as-peer.ts";
+import { askAsPeer, wasRefused } from "../as-peer.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { admitRecord } from "../provider/strangers.ts";
 import { cardOfAgent, placeOf } from "../signed-cards.ts";
@@ -74,7 +74,7 @@ function confirm(identity: Identity, { id, reference }: Input<"transfer.confirm"
       return showTransfer(identity, await tellSeller(identity, row, origin));
     } catch (error) {
       // With no answer the seller may have it, so the reference stays for the retry.
-      if (row.status === "created" && error instanceof Refusal && !isInconclusive(error)) {
+      if (row.status === "created" && wasRefused(error)) {
         const sealed = seal(identity, id, { ...details, reference: undefined });
         await identity.store.commit(() => updateTransfer(identity, row, { claim: null, sealed }));
       }
