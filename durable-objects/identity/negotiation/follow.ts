@@ -10,7 +10,7 @@ import { Refusal } from "../../../src/protocol/refusal.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import { announce } from "../announce.ts";
 import type { Identity } from "../context.ts";
-import { offerToAgent } from "../provider/auto-reply.ts";
+import { offerToAgent } from "../provider/arrivals.ts";
 import { advance, openTask } from "../tasks/lifecycle.ts";
 import { planPurgeOf } from "../tasks/retention.ts";
 import type { StoredTask } from "../tasks/task-table.ts";

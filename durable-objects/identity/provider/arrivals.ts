@@ -1,17 +1,17 @@
 // The text tasks that wait for the identity's own agent, in the order in which their latest messages came.
-import { asc, eq, gt } from "drizzle-orm";
+import { asc, eq, gt, sql } from "drizzle-orm";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
+import { offerToListeners } from "../listen/task-messages.ts";
 import { arrivals } from "../schema.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { viewOf } from "../tasks/view.ts";
 
 const SOCKET_TAG = "arrivals";
 
-/** Kept apart from the table, so that a number is never given again once its row has gone. */
-const LAST_ARRIVAL = "last_arrival";
-
-const lastArrival = ({ store }: Identity): number => store.read<number>(LAST_ARRIVAL) ?? 0;
+/** An arrival takes the id of its listeners' event, which is never given again, and so needs no counter. */
+const lastArrival = ({ store }: Identity): number =>
+  store.db.all<{ seq: number }>(sql`SELECT seq FROM sqlite_sequence WHERE name = 'events'`)[0]?.seq ?? 0;
 
 const firstAfter = ({ store }: Identity, after: number) =>
   store.db.select().from(arrivals).where(gt(arrivals.seq, after)).orderBy(asc(arrivals.seq)).limit(1).get();
@@ -21,10 +21,10 @@ function wake(socket: WebSocket): void {
   if (socket.readyState === WebSocket.OPEN) socket.send("arrived");
 }
 
-export function noteArrival(identity: Identity, task: StoredTask): void {
+export function offerToAgent(identity: Identity, task: StoredTask, messageId: string): void {
   const { store, sockets } = identity;
-  const seq = lastArrival(identity) + 1;
-  store.write(LAST_ARRIVAL, seq);
+  offerToListeners(identity, task, messageId);
+  const seq = lastArrival(identity);
   store.db
     .insert(arrivals)
     .values({ seq, task: task.n })

@@ -9,14 +9,13 @@ import type { WebhookReply } from "../../../src/protocol/reply.ts";
 import { isSettled, isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import type { Identity, IdentityJobs } from "../context.ts";
-import { offerToListeners } from "../listen/task-messages.ts";
 import { isSealedTask } from "../sealing.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { viewOf } from "../tasks/view.ts";
 import { TRUST_OF_STANDING } from "./admit.ts";
-import { noteArrival } from "./arrivals.ts";
+import { offerToAgent } from "./arrivals.ts";
 import { endWith, recordLateResult, serviceCallFor, slowDown } from "./outcomes.ts";
 import { addWebhookReply } from "./replies.ts";
 import { spendReply } from "./reply-caps.ts";
@@ -29,11 +28,6 @@ function responderFor(identity: Identity, task: StoredTask): AutoReply | undefin
   const { list } = peers.get(task.peer);
   const trust = task.trust === "local" ? task.trust : TRUST_OF_STANDING[list ?? "stranger"];
   return list !== "deny" && isInAudience(responder.serves, trust) ? responder : undefined;
-}
-
-export function offerToAgent(identity: Identity, task: StoredTask, messageId: string): void {
-  noteArrival(identity, task);
-  offerToListeners(identity, task, messageId);
 }
 
 /** A message that `auto_reply` does not answer stays in the inbox, for the identity's own agent. */

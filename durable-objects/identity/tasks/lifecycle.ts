@@ -88,7 +88,7 @@ export function advance(identity: Identity, before: StoredTask, given: Change): 
   if (ends && task.role === "provider") task = issueReceipt(identity, task);
   if (ends && task.notes.invocation)
     task = { ...task, facts: { ...task.facts, ...closeAttempt(identity, task, task.notes.invocation) } };
-  task = identity.tasks.update(task);
+  task = identity.tasks.update(before, task);
   afterChange(identity, before, task, given, entry);
   return task;
 }

@@ -13,9 +13,7 @@ const CHANGING = [
   "state",
   "stateSeq",
   "statusAt",
-  "phase",
   "listedAt",
-  "keptSince",
   "contentBytes",
   "spilled",
   "notes",
@@ -23,6 +21,9 @@ const CHANGING = [
   "signed",
   "closing",
 ] as const;
+
+/** To set a column, even to the value that it has, writes its index entries again. */
+const CHANGING_WITH_PHASE = ["phase", "keptSince"] as const;
 
 /** No task up to this row number is running, so a restart looks for lost calls only after it. */
 const SETTLED_THROUGH = "settled_through";
@@ -42,6 +43,7 @@ export class TaskTable {
   readonly #store: Store;
   readonly #insert;
   readonly #update;
+  readonly #updateInPhase;
   readonly #byId;
   readonly #byNumber;
   readonly #last: Cached<{ n: number }>;
@@ -54,11 +56,10 @@ export class TaskTable {
     const named = and(eq(tasks.id, sql.placeholder("id")), eq(tasks.role, sql.placeholder("role")));
     this.#store = store;
     this.#insert = db.insert(tasks).values(placeholders(tasks)).prepare();
-    this.#update = db
-      .update(tasks)
-      .set(placeholders(tasks, [...CHANGING]))
-      .where(numbered)
-      .prepare();
+    const setting = (columns: (keyof typeof tasks.$inferSelect)[]) =>
+      db.update(tasks).set(placeholders(tasks, columns)).where(numbered).prepare();
+    this.#update = setting([...CHANGING, ...CHANGING_WITH_PHASE]);
+    this.#updateInPhase = setting([...CHANGING]);
     this.#byId = db.select().from(tasks).where(named).prepare();
     this.#byNumber = db.select().from(tasks).where(numbered).prepare();
     this.#last = new Cached(store, () => ({
@@ -133,10 +134,10 @@ export class TaskTable {
     return task;
   }
 
-  update(draft: StoredTask): StoredTask {
+  update(before: StoredTask, draft: StoredTask): StoredTask {
     const task = indexed(draft);
     const running = this.#running.edit();
-    this.#update.run(task);
+    (task.phase === before.phase ? this.#updateInPhase : this.#update).run(task);
     if (task.phase === "running") running.set(task.id, task);
     else if (task.role === "provider") running.delete(task.id);
     return task;
