@@ -91,6 +91,34 @@ test("a quota that runs out during a call is not passed off as 'did not run', an
   expect(node.logs.join()).not.toMatch(new RegExp(`${task.id}|swordfish`));
 });
 
+test("a turn of text writes neither a counter nor an index entry that stays the same", async () => {
+  const provider = await node.identity("provider");
+  const peer = peerOf(provider.url);
+  await provider.run("peers.set", { aid: peer.aid, list: "allow" });
+  const say = (messageId: string, taskId?: string) =>
+    peer.send({ messageId, taskId, role: "ROLE_USER", parts: [{ text: "Hi" }] }, { returnImmediately: true });
+  const { id } = await say("1");
+  const answer = () => provider.run("task.message", { id, text: "Well?", state: "input-required" });
+  await answer();
+  const before = await rowsToday(provider);
+  await say("2", id);
+  await answer();
+  // Two nonces, two entries, the task twice, and an arrival and an event that come and go.
+  expect((await rowsToday(provider)) - before).toBe(2 + 2 * 2 + 2 * 2 + 3 + 4);
+});
+
+test("a task whose content is deleted takes no push config, which nothing would delete", async () => {
+  const provider = await provide();
+  const peer = peerOf(provider.url);
+  const { id } = await peer.call("work", {});
+  await node.sql(provider.aid, "UPDATE tasks SET kept_since = 1");
+  await provider.run("config.apply", { config: { content_retention: "1d" } });
+  await expect.poll(() => provider.run("task.get", { id }), PATIENTLY).not.toHaveProperty("history");
+  const config = { taskId: id, url: hook.url, token: "swordfish" };
+  await expect(peer.rpc("CreateTaskPushNotificationConfig", config)).rejects.toThrow("has ended");
+  expect(await node.sql(provider.aid, "SELECT id FROM pushes")).toEqual([]);
+});
+
 test("only a request that certainly changed nothing is said not to have run", () => {
   const overloaded = new Error("Durable Object is overloaded. Too many requests queued.");
   expect(refusalOfLimit(overloaded, false)?.retry?.effect_status).toBe("UNVERIFIED");

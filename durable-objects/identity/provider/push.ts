@@ -11,7 +11,9 @@ import type { Call } from "../../runtime/caller.ts";
 import { callerReach } from "../../runtime/env.ts";
 import type { Identity, IdentityHandlers } from "../context.ts";
 import { pushes, tasks } from "../schema.ts";
+import { isPurged } from "../tasks/content-store.ts";
 import { lane } from "../tasks/lanes.ts";
+import { taskEnded } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 import { callersTask } from "./caller-tasks.ts";
 import { queuePushes } from "./push-queue.ts";
@@ -44,6 +46,8 @@ export function registerPush(
   }: { config: PushConfig; version: A2aVersion; sentSeq?: number },
   call: Call,
 ) {
+  // No purge would come for its credentials.
+  if (isPurged(task)) throw taskEnded(task);
   const receivers = receiversOf(identity, task);
   // A stock client repeats its config, with no id, in every message of a conversation.
   const { id, url } = request.config;
