@@ -57,6 +57,7 @@ import { pushHandlers } from "./provider/push.ts";
 import { sendPushes } from "./provider/push-delivery.ts";
 import { receiveHandlers } from "./provider/receive.ts";
 import { refusalHandlers } from "./provider/refusals.ts";
+import { affordsNonce } from "./provider/strangers.ts";
 import { recipientHandlers } from "./recipients.ts";
 import { delegateHandlers } from "./requester/delegate.ts";
 import { deliverMessage } from "./requester/deliver.ts";
@@ -84,6 +85,7 @@ const identity: Definition<Identity, OperationOf<"identity">, IdentityJobs> = {
   open: openIdentity,
   authenticate,
   restrict: checkStanding,
+  affordsNonce,
   acted(context, call) {
     if (call.caller.history) context.peers.pin(call.caller.history);
     notePresence(context, call);

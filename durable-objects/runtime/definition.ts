@@ -48,6 +48,8 @@ export interface Definition<Context, Names extends OperationName, Jobs> {
   authenticate(context: Context, credential: Credential): Caller;
   /** Refuses what the caller's role would otherwise allow. */
   restrict?(context: Context, operation: Names, caller: Caller): void;
+  /** Whether a signed request that changed nothing may store its nonce. If not, only memory keeps it. */
+  affordsNonce?(context: Context, caller: Caller): boolean;
   /** Follows a handler that acted, in its transaction. */
   acted?(context: Context, call: Call): void;
   /** Runs in a commit when the object wakes, and on each alarm. */
@@ -67,6 +69,7 @@ export interface Definition<Context, Names extends OperationName, Jobs> {
 /** A definition at work. */
 export interface Opened<Context, Jobs> {
   context: Context;
+  store: Store;
   nonces: Nonces;
   outbox: Outbox<Jobs>;
 }

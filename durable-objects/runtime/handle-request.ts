@@ -7,7 +7,7 @@ import type { Definition, Opened } from "./definition.ts";
 /** Inside a commit: who calls, whether the request is fresh and theirs to make, and then its handler. */
 export function handleRequest<Context, Names extends OperationName, Jobs>(
   definition: Definition<Context, Names, Jobs>,
-  { context, nonces, outbox }: Opened<Context, Jobs>,
+  { context, store, nonces, outbox }: Opened<Context, Jobs>,
   operation: Names,
   envelope: Envelope,
   input: unknown,
@@ -29,10 +29,14 @@ export function handleRequest<Context, Names extends OperationName, Jobs>(
     throw new Refusal("forbidden", `${operation} needs the owner key itself, not a console session.`);
   definition.restrict?.(context, operation, caller);
   const call = new Call(caller, origin, nonce);
+  const written = store.meter.unsaved;
   outbox.deferring = relayed;
   try {
     const outcome = definition.handlers[operation](context, input as Input<Names>, call);
-    if (nonceKey && call.trace === "nonce") nonces.spend(nonceKey);
+    if (nonceKey && call.trace === "nonce") {
+      const changed = store.meter.unsaved !== written;
+      if (changed || (definition.affordsNonce?.(context, caller) ?? true)) nonces.spend(nonceKey);
+    }
     if (call.trace !== "none") definition.acted?.(context, call);
     return outcome;
   } finally {

@@ -136,7 +136,7 @@ export class Host<Context, Names extends OperationName, Jobs> {
     );
     const kept = { vault: custody.vault(), snapshots: custody.snapshots };
     const context = open({ env: this.#env, store, alarm, outbox, sockets: this.#state, ...kept });
-    return { context, outbox, nonces: new Nonces(store) };
+    return { context, store, outbox, nonces: new Nonces(store) };
   }
 
   #recover(opened: Opened<Context, Jobs>): Opened<Context, Jobs> {

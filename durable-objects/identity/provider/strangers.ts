@@ -15,18 +15,28 @@ interface Door {
   full(): string | undefined;
 }
 
+const isUsedUp = ({ tallies, settings, store }: Identity, key: string): boolean =>
+  dayWaitMs(tallies.get(key), settings.get().inbound.strangers_per_day, store.now()) > 0;
+
 /** Admits a record that is no task. A stranger's comes out of `strangers_per_day`, as its tasks do. */
 export function admitRecord(identity: Identity, caller: Caller, { open, closed, full }: Door): void {
   const standing = standingOf(identity, caller);
   if (isListed(standing)) return;
   if (standing === "deny" || !open) throw new Refusal("conflict", closed);
-  const { tallies, settings, store } = identity;
-  const usedUp = dayWaitMs(
-    tallies.get(tallyKey.strangers),
-    settings.get().inbound.strangers_per_day,
-    store.now(),
-  );
-  const problem = usedUp > 0 ? "The other side takes no more from strangers today (UTC)." : full();
+  const problem = isUsedUp(identity, tallyKey.strangers)
+    ? "The other side takes no more from strangers today (UTC)."
+    : full();
   if (problem) throw new Refusal("conflict", problem);
-  tallies.countNow(tallyKey.strangers);
+  identity.tallies.countNow(tallyKey.strangers);
+}
+
+/**
+ * Strangers' reads and repeats have a daily count of their own, so that polling shuts nobody out. Past it they
+ * are still answered, since one stranger must not keep another from a result.
+ */
+export function affordsNonce(identity: Identity, caller: Caller): boolean {
+  if (caller.role !== "peer" || isListed(standingOf(identity, caller))) return true;
+  if (isUsedUp(identity, tallyKey.strangersReads)) return false;
+  identity.tallies.countNow(tallyKey.strangersReads);
+  return true;
 }

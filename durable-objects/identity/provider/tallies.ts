@@ -10,6 +10,7 @@ import type { StoredTask } from "../tasks/task-table.ts";
 
 export const tallyKey = {
   strangers: "strangers",
+  strangersReads: "strangers' reads",
   calls: (skill: string) => `calls ${skill}`,
   callsBy: (skill: string, caller: string) => `caller ${skill} ${caller}`,
   tasksOf: (peer: string) => `tasks ${peer}`,
@@ -101,6 +102,7 @@ export class Tallies {
   #saveAll(counts: Counts): void {
     for (const [key, tally] of counts.unsaved) this.#save.run({ key, tally: counts.saved.set(key, tally) });
     counts.unsaved.clear();
+    if (counts.savedThrough === counts.countedThrough) return;
     counts.savedThrough = counts.countedThrough;
     this.#store.write(COUNTED_THROUGH, counts.savedThrough);
   }
