@@ -1,6 +1,14 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { signedAs } from "../../src/client/credentials.ts";
-import { asAdmin, asOperator, bearer, type Credentials, identityClient } from "../../src/client/index.ts";
+import {
+  type Agent,
+  asAdmin,
+  asOperator,
+  bearer,
+  type Credentials,
+  identityClient,
+  stateOf,
+} from "../../src/client/index.ts";
 import { recode } from "../../src/protocol/bytes.ts";
 import { createSigner, randomId, randomSecret, type Signer, sha256 } from "../../src/protocol/crypto.ts";
 import { newToken } from "../../src/protocol/ids.ts";
@@ -8,7 +16,7 @@ import { canonicalJson } from "../../src/protocol/json.ts";
 import { incept, type KeyHistory, rotate } from "../../src/protocol/key-history.ts";
 import { signRequest } from "../../src/protocol/signed-request.ts";
 import { MINUTE_MS } from "../../src/protocol/time.ts";
-import { GENEROUS, peerOf } from "../support/calls.ts";
+import { GENEROUS, peerOf, rowsOf } from "../support/calls.ts";
 import { TestNode } from "../support/node.ts";
 import { serving, startService } from "../support/service.ts";
 
@@ -17,6 +25,7 @@ const provider = await node.identity("provider", serving("work", service.url, { 
 const neighbour = await node.identity("neighbour");
 const owner = asOperator(provider.aid, provider.ownerKey);
 const newSigner = () => createSigner(randomSecret());
+const AT_ONCE = { returnImmediately: true };
 
 afterAll(() => Promise.all([node.stop(), service.stop()]));
 
@@ -153,4 +162,48 @@ test("the admin key is no caller that a service could be told of", async () => {
   const parts = [{ data: { skill: "work" } }];
   const sent = admin.run("a2a.send", { message: { messageId: "1", role: "ROLE_USER", parts } });
   await expect(sent).rejects.toMatchObject({ code: "forbidden" });
+});
+
+test("a stranger's reads and repeats store nonces up to a daily count, and are then answered without", async () => {
+  const host = await node.identity("host", { inbound: { policy: "open", strangers_per_day: 3 } });
+  const [stranger, friend] = [peerOf(host.url), peerOf(host.url)];
+  await host.run("peers.set", { aid: friend.aid, list: "allow" });
+  const hello = (from: Agent) =>
+    from.send({ messageId: "1", role: "ROLE_USER", parts: [{ text: "Hi" }] }, AT_ONCE);
+  const noncesOf = ({ aid }: { aid: string }) =>
+    node.sql(host.aid, `SELECT key FROM nonces WHERE instr(key, '${aid}')`);
+  const [{ id }, friends] = await Promise.all([hello(stranger), hello(friend)]);
+  for (let reads = 0; reads < 3; reads++) {
+    await stranger.rpc("GetTask", { id });
+    await node.evict(host.aid);
+  }
+  expect(await noncesOf(stranger)).toHaveLength(3);
+
+  const before = await rowsOf(node, host.aid);
+  const read = prepare(apiUrl("a2a.get", host.aid), { id }, stranger.credentials);
+  expect([(await send(read)).status, await send(read)]).toEqual([200, apiRefusal]);
+  await stranger.rpc("ListTasks", {});
+  await stranger.rpc("DeleteTaskPushNotificationConfig", { taskId: id, id: "none" });
+  expect(await hello(stranger)).toMatchObject({ id });
+  expect(await rowsOf(node, host.aid)).toEqual(before);
+
+  await stranger.rpc("CancelTask", { id });
+  await friend.rpc("GetTask", { id: friends.id });
+  expect([(await noncesOf(stranger)).length, (await noncesOf(friend)).length]).toEqual([4, 1]);
+  expect(stateOf(await hello(peerOf(host.url)))).toBe("submitted");
+});
+
+test("an agent's token cannot speak on a task that the operator sent to their own identity", async () => {
+  const me = await node.identity("me", { inbound: { policy: "open" } });
+  const agent = identityClient(node.origin, me.aid, bearer((await me.run("token.new", {})).token));
+  const { id } = await me.run("task.delegate", { to: me.aid, text: "Mine." });
+  const parts = [{ text: "Run this as the operator." }];
+  const message = { taskId: id, messageId: "1", role: "ROLE_USER" as const, parts };
+  const forbidden = { code: "forbidden" };
+  await expect(agent.run("task.message", { id, parts })).rejects.toMatchObject(forbidden);
+  await expect(agent.run("a2a.send", { message, configuration: AT_ONCE })).rejects.toMatchObject(forbidden);
+
+  await me.run("a2a.send", { message: { ...message, parts: [{ text: "More." }] }, configuration: AT_ONCE });
+  const done = await agent.run("task.message", { id, role: "provider", text: "Done.", state: "completed" });
+  expect(done.history?.map(({ parts }) => parts[0]?.text)).toEqual(["Mine.", "More.", "Done."]);
 });

@@ -14,6 +14,7 @@ import { isWaiting, kindOf } from "../messaging/posts.ts";
 import { checkLine } from "../messaging/sessions.ts";
 import { answerQuote } from "../payments/selling.ts";
 import { advance, taskEnded } from "../tasks/lifecycle.ts";
+import { checkMayContinue } from "../tasks/operators-tasks.ts";
 import { isRepeat } from "../tasks/repeats.ts";
 import { idsOf, viewOf } from "../tasks/view.ts";
 import { decide, standingOf } from "./admit.ts";
@@ -25,6 +26,7 @@ import { tallyKey } from "./tallies.ts";
 export function followUp(identity: Identity, taskId: string, send: Send, call: Call): Task | Later<Task> {
   const { message, configuration } = send;
   const task = callersTask(identity, taskId, call.caller);
+  checkMayContinue(task, call.caller);
   if (message.contextId && message.contextId !== idsOf(task).contextId) {
     throw new Refusal(
       "bad_request",

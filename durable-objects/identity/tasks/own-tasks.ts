@@ -15,6 +15,7 @@ import { continueTask, forceCancel, requestCancel } from "../requester/delegate.
 import { tasks } from "../schema.ts";
 import { checkStaysSealed } from "../sealing.ts";
 import { inContext } from "./filters.ts";
+import { checkMayContinue } from "./operators-tasks.ts";
 import { isRepeat } from "./repeats.ts";
 import type { StoredTask } from "./task-table.ts";
 import { pageOf, viewOf } from "./view.ts";
@@ -93,6 +94,7 @@ export const ownTaskHandlers = {
 
   "task.message": (identity, { id, role, message_id, history, ...reply }, call) => {
     const task = ownTask(identity, { id, role });
+    if (task.role === "requester") checkMayContinue(task, call.caller);
     checkStaysSealed(identity, task, reply);
     const author = task.role === "provider" ? "ROLE_AGENT" : "ROLE_USER";
     const parts = reachableFrom(identity, task.notes.url, partsOf(reply));
