@@ -5,6 +5,7 @@ import { declarations, type OperationName } from "../operations/index.ts";
 import { openApiDocument } from "../operations/openapi.ts";
 import { parseJson } from "../protocol/json.ts";
 import { Refusal } from "../protocol/refusal.ts";
+import { requireJson } from "./a2a/negotiation.ts";
 import { execute } from "./execute.ts";
 import { type App, type AppContext, aidOf, openSession, originHint, originOf, readBody } from "./request.ts";
 
@@ -20,6 +21,13 @@ async function serve(context: AppContext, objectName: string): Promise<Response>
   }
   const body = await readBody(context);
   const session = openSession(context, objectName, body);
+  // Credentials come in headers, which no page can send to another origin unasked.
+  if (
+    declaration.object === "identity" &&
+    session.envelope.credential.kind === "anonymous" &&
+    declaration.role === "anonymous"
+  )
+    requireJson(context, body);
   const output = await execute(session, name as OperationName, body.length > 0 ? parseJson(body) : {});
   return Response.json(output, { headers: originHint(context) });
 }

@@ -106,6 +106,8 @@ test("ProtoJSON's other spellings are read, and HTTP+JSON answers in the caller'
 test("a body that is not declared JSON, or is too large, is refused by its HTTP status", async () => {
   const body = JSON.stringify({ message: say("Hello"), configuration: AT_ONCE });
   expect((await post("rest/message:send", body, "text/plain")).status).toBe(415);
+  const api = `${agent.url.replace("/agents/", "/api/v1/agents/")}a2a.send`;
+  expect((await fetch(api, { method: "POST", body })).status).toBe(415);
   expect((await post("", body.padEnd(2 * MIB + 1))).status).toBe(413);
 });
 
