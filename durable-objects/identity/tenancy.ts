@@ -3,7 +3,7 @@ import { isNotNull, sql } from "drizzle-orm";
 import { inDirectory } from "../../src/directory/database.ts";
 import { withdrawCard } from "../../src/directory/feed.ts";
 import type { OperationOf } from "../../src/operations/index.ts";
-import { noSuchIdentity, Refusal } from "../../src/protocol/refusal.ts";
+import { identitySuspended, noSuchIdentity, Refusal } from "../../src/protocol/refusal.ts";
 import { callObject, THE_NODE } from "../runtime/call-object.ts";
 import { type Caller, fromNode } from "../runtime/caller.ts";
 import type { Settle } from "../runtime/outbox.ts";
@@ -31,8 +31,7 @@ function passesSuspension(operation: Operation, { role }: Caller): boolean {
 export function checkStanding({ hosting }: Identity, operation: Operation, caller: Caller): void {
   const { status } = hosting.get();
   if (status === "removed") throw noSuchIdentity();
-  if (status === "suspended" && !passesSuspension(operation, caller))
-    throw new Refusal("forbidden", "The node's admin has suspended this identity.");
+  if (status === "suspended" && !passesSuspension(operation, caller)) throw identitySuspended();
 }
 
 function closeSockets({ store, sockets }: Identity): void {

@@ -74,6 +74,9 @@ export function unwrap<Value>(result: Result<Value>): Value {
 
 export const noSuchIdentity = (): Refusal => new Refusal("unknown_agent", "This node has no such identity.");
 
+export const identitySuspended = (): Refusal =>
+  new Refusal("forbidden", "The node's admin has suspended this identity.");
+
 export const internalFault = (): Refusal =>
   new Refusal("internal", "The node failed; its log has the cause.");
 

@@ -1,6 +1,6 @@
 import { stubOf } from "../../durable-objects/runtime/call-object.ts";
 import type { Task } from "../protocol/a2a.ts";
-import { Refusal, unauthorized } from "../protocol/refusal.ts";
+import { identitySuspended, Refusal, unauthorized } from "../protocol/refusal.ts";
 import type { Frame } from "../protocol/task-content.ts";
 import { isTerminal, stateOf, stateSeqOf, type TaskRole } from "../protocol/task-state.ts";
 import type { Session } from "./request.ts";
@@ -31,6 +31,7 @@ export async function connect({ env, objectName }: Session, path: string): Promi
       return response.webSocket;
     }
     if (response?.status === 401) throw unauthorized();
+    if (response?.status === 403) throw identitySuspended();
     await scheduler.wait(RECONNECT_MS * 2 ** failures);
   }
   throw new Refusal("unavailable", "The node lost sight of the task, which goes on; ask for it again.");

@@ -121,6 +121,16 @@ describe.concurrent("a stream", () => {
     await receiver.stop();
   });
 
+  test("ends when its identity is suspended", async () => {
+    const { agent, client, id, add } = await openTask("JSON-RPC");
+    const events = client.subscribe(id);
+    await nextEvent(events);
+    await add("one");
+    await nextEvent(events);
+    await node.admin.run("identity.suspend", { aid: agent.aid });
+    await expect(nextEvent(events)).rejects.toThrow("suspended");
+  });
+
   test("under a blocking send also outlasts an eviction", async () => {
     const { agent, client, id, end } = await openTask("JSON-RPC");
     const blocked = client.send(say("And more", { taskId: id }));

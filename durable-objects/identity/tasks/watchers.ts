@@ -44,8 +44,11 @@ export function recheckWatchers({ store, sockets }: Identity): void {
 /** A watcher names the last change that it saw and first gets all that followed, so it can miss nothing. */
 export function acceptWatcher(identity: Identity, query: URLSearchParams): Response {
   const credential = query.get("credential");
-  if (credential && !identify(identity, JSON.parse(credential) as Credential))
-    return new Response(null, { status: 401 });
+  const caller = credential ? identify(identity, JSON.parse(credential) as Credential) : undefined;
+  if (credential && !caller) return new Response(null, { status: 401 });
+  // Suspension closes the sockets, and the Worker then tries to connect again.
+  if (identity.hosting.get().status === "suspended" && caller?.role !== "operator")
+    return new Response(null, { status: 403 });
   const task = identity.tasks.find(query.get("role") as TaskRole, query.get("id") ?? "");
   if (!task) return new Response(null, { status: 404 });
   const { 0: client, 1: server } = new WebSocketPair();
