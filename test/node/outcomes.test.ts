@@ -3,11 +3,11 @@ import { createServer } from "node:https";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test, vi } from "vitest";
-import { Agent, bearer, observedState, stateOf, verifyTask } from "../../src/client/index.ts";
+import { Agent, bearer, observedState, rotateKeys, stateOf, verifyTask } from "../../src/client/index.ts";
 import { MIB } from "../../src/protocol/bytes.ts";
 import { GENEROUS, PATIENTLY, peerOf, verdictOf } from "../support/calls.ts";
 import { authority } from "../support/certificates.ts";
-import { type Respond, startService } from "../support/service.ts";
+import { type Respond, serving, startService } from "../support/service.ts";
 
 const dir = mkdtempSync(join(tmpdir(), "postern-tls-"));
 const trusted = authority(dir, "trusted");
@@ -110,6 +110,26 @@ describe("the outcome table, over HTTPS with a private CA", () => {
     const sent = await peer.call("idempotent", { status: 500 });
     await expect.poll(async () => verdictOf(await peer.getTask(sent.id)), PATIENTLY).toBe("backend_failed");
     expect(requestsFor(sent)).toHaveLength(3);
+  });
+
+  test("a retry that waits is dropped once its capability is no longer idempotent", async () => {
+    const declared = (idempotent: boolean) => serving("work", service.url, { capability: { idempotent } });
+    const host = await node.identity("host", declared(true));
+    const sql = (query: string) => node.sql(host.aid, query);
+    await sql(
+      "CREATE TRIGGER put_off AFTER INSERT ON jobs BEGIN UPDATE jobs SET due_at = due_at * 2 WHERE kind = 'retry'; END",
+    );
+    const caller = peerOf(host.url);
+    const parts = [{ data: { skill: "work", args: { status: 500 } } }];
+    const sent = await caller.send({ messageId: "1", role: "ROLE_USER", parts }, { returnImmediately: true });
+    await expect.poll(() => sql("SELECT id FROM jobs WHERE kind = 'retry'"), PATIENTLY).toHaveLength(1);
+    await host.run("config.apply", { config: declared(false) });
+    await sql("DROP TRIGGER put_off");
+    await sql("UPDATE jobs SET due_at = 1 WHERE kind = 'retry'");
+    // Its news rings the alarm.
+    await rotateKeys(host, host.ownerKey);
+    await expect.poll(async () => stateOf(await caller.getTask(sent.id)), PATIENTLY).toBe("failed");
+    expect(requestsFor(sent)).toHaveLength(1);
   });
 });
 

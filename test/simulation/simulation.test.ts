@@ -57,8 +57,11 @@ test.each([
 
 /** What each bug leaves out of the bundle, and what the checker should say of it. */
 const PLANTED = [
-  // A call with an unknown outcome is tried again.
-  { cut: /!\w+\?\.idempotent \|\| /, finding: /^Twice: a call/ },
+  // A call with an unknown outcome is tried again: both the planning of a retry and its start check.
+  {
+    cut: /!\w+\?\.idempotent \|\| | && capabilityOf\w*\(\w+, \w+\)\?\.idempotent/g,
+    finding: /^Twice: a call/,
+  },
   // An alarm that has rung is not set for the next deadline.
   { cut: /if \(typeof next\w* === "number"\) this\.#store\.afterCommit.*/, finding: /^Alarms: .* no alarm/ },
 ];

@@ -118,7 +118,9 @@ export async function retryCall(
 ): Promise<Settle> {
   const task = identity.tasks.numbered(job.task);
   if (isTerminal(task.state)) return () => {};
-  const answer = attempt > 1 ? outcomeOfFailure("interrupted") : await askService(identity, task);
+  // The config may have changed while the retry waited.
+  const mayRun = attempt === 1 && capabilityOf(identity, task)?.idempotent;
+  const answer = mayRun ? await askService(identity, task) : outcomeOfFailure("interrupted");
   return () => void settleCall(identity, identity.tasks.latest(task), answer);
 }
 
