@@ -67,11 +67,12 @@ export class Outbox<Jobs> {
 
   /** The jobs that `queue` adds start from the alarm, a batch at a time, however many they are. */
   fromAlarm(queue: () => void): void {
+    const { deferring } = this;
     this.deferring = true;
     try {
       queue();
     } finally {
-      this.deferring = false;
+      this.deferring = deferring;
     }
   }
 

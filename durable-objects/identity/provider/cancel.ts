@@ -1,10 +1,8 @@
-import { and, eq, sql } from "drizzle-orm";
 import { Refusal } from "../../../src/protocol/refusal.ts";
 import { isTerminal } from "../../../src/protocol/task-state.ts";
 import type { Identity } from "../context.ts";
 import { isBeingHandled } from "../listen/deliver.ts";
 import { isPaid } from "../payments/settlement.ts";
-import { tasks } from "../schema.ts";
 import { lane } from "../tasks/lanes.ts";
 import { advance } from "../tasks/lifecycle.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
@@ -36,9 +34,8 @@ export function cancelTask(identity: Identity, task: StoredTask, reason: string)
 }
 
 export function cancelTasksOf(identity: Identity, peer: string): void {
-  const open = and(sql`${tasks.phase} <> 'running'`, eq(tasks.role, "provider"), eq(tasks.peer, peer));
-  const waiting = identity.store.db.select({ n: tasks.n }).from(tasks).where(open).all();
+  const waiting = identity.tasks.open("provider", peer);
   const running = identity.tasks.running().filter((task) => task.peer === peer);
-  for (const task of [...running, ...waiting].map(({ n }) => identity.tasks.numbered(n)))
+  for (const task of [...running, ...waiting])
     if (!isBinding(task, "peer_denied")) cancelTask(identity, task, "peer_denied");
 }
