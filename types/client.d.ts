@@ -4360,6 +4360,7 @@ declare const operations: {
         new: z.ZodUnknown;
       }, z.core.$strip>>;
       expiring: z.ZodInt;
+      expiring_logs: z.ZodInt;
     }, z.core.$strip>>;
     "inbound.policy": Declaration<z.ZodObject<{
       policy: z.ZodEnum<{
@@ -4377,6 +4378,7 @@ declare const operations: {
         new: z.ZodUnknown;
       }, z.core.$strip>>;
       expiring: z.ZodInt;
+      expiring_logs: z.ZodInt;
     }, z.core.$strip>>;
     "capability.list": Declaration<z.ZodObject<{}, z.core.$strict>, z.ZodObject<{
       capabilities: z.ZodArray<z.ZodObject<{
@@ -5221,6 +5223,7 @@ declare const operations: {
         new: z.ZodUnknown;
       }, z.core.$strip>>;
       expiring: z.ZodInt;
+      expiring_logs: z.ZodInt;
     }, z.core.$strip>>;
     "blob.upload": Declaration<z.ZodObject<{
       name: z.ZodOptional<z.ZodString>;
@@ -6873,6 +6876,7 @@ declare const operations: {
         new: z.ZodUnknown;
       }, z.core.$strip>>;
       expiring: z.ZodInt;
+      expiring_logs: z.ZodInt;
     }, z.core.$strip>>;
     "payees.add": Declaration<z.ZodObject<{
       aid: z.ZodString;
