@@ -1,5 +1,5 @@
 /** More would gain little, and a steady stream of work must not put off the first in line for good. */
-const FULL = 64;
+const FULL = 32;
 
 /** Under load, this many turns of the event loop must bring nothing before a batch runs. */
 const QUIET_TURNS = 2;

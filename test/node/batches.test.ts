@@ -31,6 +31,6 @@ test("work that comes alone runs at the next turn", async () => {
 test("under load a batch waits for what is still arriving, but not for good", async () => {
   const batches = new Batches();
   await Promise.all([1, 2].map(() => new Promise<void>((resolve) => batches.add(resolve))));
-  const sizes = (await trickle(batches, 100)).map(({ length }) => length);
-  expect(sizes).toEqual([64, 36]);
+  const sizes = (await trickle(batches, 50)).map(({ length }) => length);
+  expect(sizes).toEqual([32, 18]);
 });
