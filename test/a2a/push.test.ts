@@ -1,15 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { startService, type TestService } from "../support/service.ts";
-import {
-  BINDINGS,
-  type Binding,
-  describeEvent,
-  PATIENTLY,
-  rawRpc,
-  StockClient,
-  say,
-} from "../support/stock-client.ts";
+import { BINDINGS, type Binding, describeEvent, rawRpc, StockClient, say } from "../support/stock-client.ts";
 
 let node: TestNode;
 let agent: TestIdentity;

@@ -4,8 +4,9 @@ import { MIB } from "../../src/protocol/bytes.ts";
 import { callPart } from "../../src/protocol/capability-call.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
 import { TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { type Received, type Respond, serving, startService, type TestService } from "../support/service.ts";
-import { nextEvent, PATIENTLY, remainingEvents, StockClient, say } from "../support/stock-client.ts";
+import { nextEvent, remainingEvents, StockClient, say } from "../support/stock-client.ts";
 import { callBack } from "../support/webhook.ts";
 
 let node: TestNode;

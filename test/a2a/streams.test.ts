@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { stateOf } from "../../src/client/index.ts";
 import { TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { startService } from "../support/service.ts";
 import {
   BINDINGS,
   type Binding,
   nextEvent,
-  PATIENTLY,
   remainingEvents,
   StockClient,
   say,

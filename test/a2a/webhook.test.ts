@@ -4,12 +4,12 @@ import { Agent, bearer, stateOf, type Task } from "../../src/client/index.ts";
 import { MIB } from "../../src/protocol/bytes.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
 import { TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { type Received, type Respond, startService, type TestService } from "../support/service.ts";
 import {
   BINDINGS,
   type Binding,
   nextEvent,
-  PATIENTLY,
   remainingEvents,
   StockClient,
   say,

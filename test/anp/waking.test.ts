@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { recode } from "../../src/protocol/bytes.ts";
-import { Bed, until } from "../listen/bed.ts";
+import { Bed } from "../listen/bed.ts";
+import { until } from "../support/patience.ts";
 import { startService } from "../support/service.ts";
 import { ENVELOPE, MANDATE, newVendor, offerAt, saying } from "./support.ts";
 

@@ -1,11 +1,11 @@
 import { expect } from "vitest";
 import { bearer, identityClient, rotateKeys, uploadPart, verifyLog } from "../../src/client/index.ts";
-import { ENVELOPE, MANDATE, newVendor, offerAt } from "../anp/support.ts";
 import { digestOf, MIB, someBytes } from "../files/support.ts";
-import { eventually, post } from "../market/support.ts";
 import { buy, expectBalance, grant, selling } from "../payments/support.ts";
 import { verifiedChain } from "../support/evidence.ts";
+import { trade } from "../support/furnished.ts";
 import type { TestIdentity, TestNode } from "../support/node.ts";
+import { eventually } from "../support/patience.ts";
 
 const WALLET = { methods: ["usdc"], networks: ["base"], addresses: [{ id: "base", address: "0xSeller" }] };
 
@@ -31,9 +31,6 @@ export async function useEveryFeature(
   const free = await buy(buyer, seller, 0, { free: true });
   await buyer.run("review.write", { id: free.id, rating: 5 });
   await buyer.run("follow.add", { agent: seller.aid });
-  const terms = { amount: "0.1", currency: "USD", method: "usdc", network: "base" };
-  const transfer = await buyer.run("transfer.create", { ...terms, to: seller.aid });
-  await buyer.run("transfer.confirm", { id: transfer.id, reference: "0xabc" });
   await buy(buyer, seller, 3, { paid: true });
   await expectBalance(node, seller.aid, 3);
   await rotateKeys(seller, seller.ownerKey);
@@ -44,19 +41,7 @@ export async function useEveryFeature(
   await buyer.run("message.send", { to: seller.aid, text: "Unread" });
   const file = await uploadPart(buyer, someBytes(2 * MIB), { name: "large.bin" });
 
-  const subnet = await seller.run("subnets.create", { name: "Squad" });
-  await buyer.run("subnets.join", { id: subnet.id });
-  const job = await post(buyer, { reward: 7, description: "The auth module" });
-  await seller.run("jobs.accept", { id: job.id });
-  await seller.run("jobs.submit", { id: job.id, result: "PR 42" });
-
-  const vendor = await newVendor(node, { verified: true });
-  const { org_handle = "" } = await buyer.run("anp.enable", { mandate: MANDATE });
-  const { session } = await vendor.agent.open({ org_handle }, ENVELOPE);
-  await session.send({ kind: "offer", payload: offerAt(100) });
-  await eventually(async () => (await buyer.run("anp.sessions", {})).sessions).toMatchObject([
-    { chain_head: session.memory.chain_head },
-  ]);
+  const { subnet, job, session } = await trade(node, seller, buyer);
   for (const { aid } of [seller, buyer])
     await eventually(() =>
       node.sql(aid, "SELECT kind FROM jobs WHERE kind IN ('deliver', 'keys', 'push')"),

@@ -8,9 +8,9 @@ import { afterAll, expect, test } from "vitest";
 import { health } from "../../src/client/index.ts";
 import { OBJECT_KINDS } from "../../src/protocol/backup.ts";
 import { Shell } from "../cli/shell.ts";
-import { eventually } from "../market/support.ts";
 import { expectBalance, expectBalancedBooks } from "../payments/support.ts";
 import { ROOT, type TestIdentity, TestNode } from "../support/node.ts";
+import { eventually } from "../support/patience.ts";
 import { startService } from "../support/service.ts";
 import { useEveryFeature } from "./every-feature.ts";
 import { on, PASSPHRASE, rowsOnDisk } from "./support.ts";
@@ -174,5 +174,6 @@ test("the job that was waiting for review is paid from the hold that was restore
   const [seller, buyer] = identities.map((identity) => on(restored, identity));
   await buyer?.run("jobs.review", { id: used.job.id, approve: true });
   await expectBalance(restored, String(seller?.aid), 10);
+  await buyer?.run("jobs.cancel", { id: used.job.id });
   await expectBalancedBooks(restored);
 });

@@ -9,11 +9,12 @@ import {
 import { health, identityClient, stateOf, verifyPeer } from "../../src/client/index.ts";
 import { createSigner, randomSecret } from "../../src/protocol/crypto.ts";
 import { declareRestoration } from "../../src/protocol/restoration.ts";
-import { eventually, post } from "../market/support.ts";
+import { post } from "../market/support.ts";
 import { expectBalance, expectBalancedBooks, grant, selling } from "../payments/support.ts";
 import { HeldResponses, peerOf, verdictOf } from "../support/calls.ts";
 import { verifiedChain } from "../support/evidence.ts";
 import { TestNode } from "../support/node.ts";
+import { eventually } from "../support/patience.ts";
 import { serving, startService } from "../support/service.ts";
 import { custodianOf, on, restoredFrom, sourceOf } from "./support.ts";
 

@@ -6,8 +6,9 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } fr
 import { stateOf } from "../../src/client/index.ts";
 import { ENVELOPE, MANDATE, newVendor, offerAt, saying } from "../anp/support.ts";
 import { buy, expectBalance, grant, selling } from "../payments/support.ts";
-import { PATIENTLY, peerOf } from "../support/calls.ts";
+import { peerOf } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { serving, startService, type TestService } from "../support/service.ts";
 import { CHROMIUM, launch, newTab, signIn, type Tab } from "./browser.ts";
 import { say } from "./session.ts";

@@ -6,8 +6,9 @@ import { stateOf } from "../../src/client/index.ts";
 import { snippetsFor } from "../../src/console/public/snippets.ts";
 import { ENVELOPE, SEALED_TEXT } from "../../src/protocol/sealed.ts";
 import { buy, selling } from "../payments/support.ts";
-import { PATIENTLY, peerOf, rowsOf } from "../support/calls.ts";
+import { peerOf, rowsOf } from "../support/calls.ts";
 import { ROOT, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { serving, startService } from "../support/service.ts";
 import { consoleOf, say } from "./session.ts";
 

@@ -4,9 +4,10 @@ import { config } from "../../src/protocol/config.ts";
 import { createSigner, randomSecret } from "../../src/protocol/crypto.ts";
 import { rotate, verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { TestNode } from "../support/node.ts";
+import { eventually } from "../support/patience.ts";
 import { type Respond, serving } from "../support/service.ts";
 import { cardSigner, MockHub } from "./mock-hub.ts";
-import { eventually, follow, listed, namesFound, nextPull } from "./support.ts";
+import { follow, listed, namesFound, nextPull } from "./support.ts";
 
 let node: TestNode;
 

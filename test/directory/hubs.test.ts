@@ -10,8 +10,9 @@ import {
 import { verifyCard } from "../../src/protocol/card.ts";
 import { startStockServer } from "../network/stock-server.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { eventually } from "../support/patience.ts";
 import { serving, startService } from "../support/service.ts";
-import { eventually, follow, listed, namesFound, nextPull, queryDirectory, untilOnline } from "./support.ts";
+import { follow, listed, namesFound, nextPull, queryDirectory, untilOnline } from "./support.ts";
 
 let here: TestNode;
 let there: TestNode;

@@ -13,8 +13,9 @@ import { agentUrl } from "../../src/protocol/ids.ts";
 import { Shell } from "../cli/shell.ts";
 import { buy, expectBalance, grant, selling } from "../payments/support.ts";
 import { TestNode } from "../support/node.ts";
+import { eventually } from "../support/patience.ts";
 import { serving, startService, type TestService } from "../support/service.ts";
-import { eventually, listed, namesFound, untilOnline } from "./support.ts";
+import { listed, namesFound, untilOnline } from "./support.ts";
 
 let node: TestNode;
 let service: TestService;

@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { bearer, identityClient, nodeClient, type Request } from "../../src/client/index.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { eventually } from "../support/patience.ts";
 import { serving } from "../support/service.ts";
-import { eventually, listed, namesFound, queryDirectory, untilOnline } from "./support.ts";
+import { listed, namesFound, queryDirectory, untilOnline } from "./support.ts";
 
 let node: TestNode;
 let digester: TestIdentity;

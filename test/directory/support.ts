@@ -1,10 +1,7 @@
-import { expect, vi } from "vitest";
+import { vi } from "vitest";
 import { nodeClient, type Request } from "../../src/client/index.ts";
 import type { TestIdentity, TestNode } from "../support/node.ts";
-
-const PATIENCE = { timeout: 20_000, interval: 25 };
-
-export const eventually = <Value>(read: () => Promise<Value>) => expect.poll(read, PATIENCE);
+import { PATIENTLY } from "../support/patience.ts";
 
 export async function namesFound(node: TestNode, query: Request<"directory.find">): Promise<string[]> {
   const { agents } = await nodeClient(node.origin).run("directory.find", query);
@@ -14,7 +11,7 @@ export async function namesFound(node: TestNode, query: Request<"directory.find"
 export const untilOnline = (node: TestNode, name: string) =>
   vi.waitUntil(
     async () => (await namesFound(node, { text: name, status: "online" })).includes(name),
-    PATIENCE,
+    PATIENTLY,
   );
 
 /** A new identity, once the directory has it. */
@@ -40,11 +37,11 @@ const hubOf = async (node: TestNode, url: string) =>
   (await node.admin.run("hubs.list", {})).hubs.find((hub) => hub.url === url);
 
 /** The hub's entry, once the pull that is due has ended. */
-export const pulled = (node: TestNode, url: string) =>
+const pulled = (node: TestNode, url: string) =>
   vi.waitUntil(async () => {
     const hub = await hubOf(node, url);
     return hub && !hub.pulling && hub;
-  }, PATIENCE);
+  }, PATIENTLY);
 
 /** Follows a hub, or reads it afresh. */
 export const follow = async (node: TestNode, url: string) =>

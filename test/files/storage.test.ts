@@ -4,8 +4,8 @@ import { fetchPart, uploadPart } from "../../src/client/index.ts";
 import { safeFileName } from "../../src/protocol/files.ts";
 import { DAY_MS, HOUR_MS } from "../../src/protocol/time.ts";
 import { agentOf, expectBalance, expectBalancedBooks, grant } from "../payments/support.ts";
-import { PATIENTLY } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import {
   digestOf,
   factsOf,

@@ -1,8 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
 import { expect } from "vitest";
 import type { Part } from "../../src/client/index.ts";
-import { PATIENTLY } from "../support/calls.ts";
 import type { TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 
 export const MIB = 1024 * 1024;
 

@@ -2,8 +2,9 @@ import { afterAll, expect, test } from "vitest";
 import { fetchPart, uploadPart, verifyTask } from "../../src/client/index.ts";
 import { linkPart } from "../../src/protocol/files.ts";
 import { allow } from "../network/support.ts";
-import { PATIENTLY, peerOf, rowsOf } from "../support/calls.ts";
+import { peerOf, rowsOf } from "../support/calls.ts";
 import { TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { type Respond, startService } from "../support/service.ts";
 import {
   digestOf,

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Shell } from "../cli/shell.ts";
-import { PATIENTLY } from "../support/calls.ts";
+import { PATIENTLY } from "../support/patience.ts";
 
 const shell = new Shell();
 const [seller, buyer] = ["postern --id seller", "postern --id buyer"];

@@ -4,11 +4,12 @@ import { config } from "../../src/protocol/config.ts";
 import { randomId } from "../../src/protocol/crypto.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
 import { cardSigner, MockHub } from "../directory/mock-hub.ts";
-import { eventually, follow, namesFound, queryDirectory } from "../directory/support.ts";
+import { follow, namesFound, queryDirectory } from "../directory/support.ts";
 import { Assistant } from "../mcp/support.ts";
 import { agentOf, expectBalance, expectBalancedBooks, grant, recordsOf } from "../payments/support.ts";
 import { GENEROUS, rowsOf, verdictOf } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { eventually } from "../support/patience.ts";
 import { serving, startService } from "../support/service.ts";
 
 /** `/STATUS` answers with that status. `/tokens` reports as many tokens as its text, or its arguments, ask for. */

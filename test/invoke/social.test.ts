@@ -14,10 +14,11 @@ import { createSigner, randomId } from "../../src/protocol/crypto.ts";
 import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import { reviewStatements } from "../../src/protocol/review.ts";
 import { MockHub } from "../directory/mock-hub.ts";
-import { eventually, follow, listed, namesFound, nextPull, queryDirectory } from "../directory/support.ts";
+import { follow, listed, namesFound, nextPull, queryDirectory } from "../directory/support.ts";
 import { firstKeyOf } from "../market/support.ts";
 import { GENEROUS, rowsOf } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { eventually } from "../support/patience.ts";
 import { serving, startService } from "../support/service.ts";
 
 const [node, other, service] = await Promise.all([TestNode.start(), TestNode.start(), startService()]);

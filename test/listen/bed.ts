@@ -8,6 +8,7 @@ import { randomId } from "../../src/protocol/crypto.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
 import { Shell } from "../cli/shell.ts";
 import { ROOT, type TestIdentity, TestNode } from "../support/node.ts";
+import { until } from "../support/patience.ts";
 
 /** A process, and all that it has printed. */
 export class Running {
@@ -35,14 +36,6 @@ export class Running {
   stop(signal: NodeJS.Signals = "SIGKILL"): Promise<number | null> {
     this.#child.kill(signal);
     return this.exited;
-  }
-}
-
-export async function until(holds: () => unknown): Promise<void> {
-  const deadline = Date.now() + 50_000;
-  while (!(await holds())) {
-    if (Date.now() > deadline) throw new Error(`This never held: ${holds}`);
-    await new Promise((resolve) => setTimeout(resolve, 10));
   }
 }
 

@@ -7,8 +7,9 @@ import { asOperator, bearer, newPrivateKey, rotateKeys, stateOf } from "../../sr
 import { listenPath, type NodeFrame, PING } from "../../src/protocol/listen.ts";
 import { PRESENCE_MS } from "../../src/protocol/listing.ts";
 import type { TestIdentity } from "../support/node.ts";
+import { until } from "../support/patience.ts";
 import { startService } from "../support/service.ts";
-import { Bed, lastWords, peerOf, until } from "./bed.ts";
+import { Bed, lastWords, peerOf } from "./bed.ts";
 
 let bed: Bed;
 beforeAll(async () => {

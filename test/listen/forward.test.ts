@@ -8,8 +8,9 @@ import express from "express";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { stateOf } from "../../src/client/index.ts";
 import { randomId } from "../../src/protocol/crypto.ts";
+import { until } from "../support/patience.ts";
 import { startService } from "../support/service.ts";
-import { Bed, lastWords, outcomeOf, peerOf, until } from "./bed.ts";
+import { Bed, lastWords, outcomeOf, peerOf } from "./bed.ts";
 
 let bed: Bed;
 beforeAll(async () => {

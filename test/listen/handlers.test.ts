@@ -5,8 +5,9 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { replyIn } from "../../src/cli/listen/runtimes.ts";
 import { Agent, stateOf, verifyTask } from "../../src/client/index.ts";
 import { ROOT } from "../support/node.ts";
+import { until } from "../support/patience.ts";
 import { startService } from "../support/service.ts";
-import { Bed, lastWords, outcomeOf, peerOf, until } from "./bed.ts";
+import { Bed, lastWords, outcomeOf, peerOf } from "./bed.ts";
 
 let bed: Bed;
 beforeAll(async () => {

@@ -4,8 +4,9 @@ import { observedState, verifyTask } from "../../src/client/index.ts";
 import { MIB } from "../../src/protocol/bytes.ts";
 import { expectBalance, expectBalancedBooks, grant } from "../payments/support.ts";
 import { ROOT } from "../support/node.ts";
+import { until } from "../support/patience.ts";
 import { serving, startService } from "../support/service.ts";
-import { Bed, outcomeOf, peerOf, until } from "./bed.ts";
+import { Bed, outcomeOf, peerOf } from "./bed.ts";
 
 let bed: Bed;
 let tokenFile: string;

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { Shell } from "../cli/shell.ts";
-import { eventually } from "./support.ts";
+import { eventually } from "../support/patience.ts";
 
 const shell = new Shell();
 

@@ -4,7 +4,8 @@ import { identityClient, nodeClient, rotateKeys, stateOf, verifyTask } from "../
 import { Assistant, UNTRUSTED } from "../mcp/support.ts";
 import { agentOf, expectBalance, expectBalancedBooks, grant, recordsOf } from "../payments/support.ts";
 import { TestNode } from "../support/node.ts";
-import { eventually, firstKeyOf, post, refusalOf, stateAt, taskOf, titlesAt, visitorOf } from "./support.ts";
+import { eventually } from "../support/patience.ts";
+import { firstKeyOf, post, refusalOf, stateAt, taskOf, titlesAt, visitorOf } from "./support.ts";
 
 const [node, far] = await Promise.all([TestNode.start(), TestNode.start()]);
 afterAll(() => Promise.all([node.stop(), far.stop()]));

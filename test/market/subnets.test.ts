@@ -15,8 +15,9 @@ import { randomId } from "../../src/protocol/crypto.ts";
 import type { OwnerMove } from "../../src/protocol/subnet.ts";
 import { agentOf } from "../payments/support.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { eventually } from "../support/patience.ts";
 import { startService } from "../support/service.ts";
-import { eventually, firstKeyOf, post, refusalOf, titlesAt, visitorOf } from "./support.ts";
+import { firstKeyOf, post, refusalOf, titlesAt, visitorOf } from "./support.ts";
 
 const [node, far] = await Promise.all([TestNode.start(), TestNode.start()]);
 afterAll(() => Promise.all([node.stop(), far.stop()]));

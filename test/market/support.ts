@@ -1,13 +1,10 @@
-import { expect } from "vitest";
 import { signedAs } from "../../src/client/credentials.ts";
 import { barePeer, newPrivateKey, nodeClient, type Request, stateOf } from "../../src/client/index.ts";
 import { createSigner } from "../../src/protocol/crypto.ts";
 import type { Job } from "../../src/protocol/job.ts";
 import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
-import { PATIENTLY } from "../payments/support.ts";
 import type { TestIdentity, TestNode } from "../support/node.ts";
-
-export const eventually = <Value>(read: () => Value) => expect.poll(read, PATIENTLY);
+import { eventually } from "../support/patience.ts";
 
 export const post = (creator: Pick<TestIdentity, "run">, terms: Partial<Request<"jobs.create">> = {}) =>
   creator.run("jobs.create", { title: "Refactor", ...terms });

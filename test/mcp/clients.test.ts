@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { GUIDE } from "../../src/mcp/guide.ts";
-import { expectBalance, grant, PATIENTLY, selling } from "../payments/support.ts";
+import { expectBalance, grant, selling } from "../payments/support.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { startService, type TestService } from "../support/service.ts";
 import { Assistant, allow, REVISIONS, TRANSPORTS, UNTRUSTED } from "./support.ts";
 

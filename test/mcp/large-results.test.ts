@@ -5,8 +5,8 @@ import { cut, MAX_RESULT_BYTES, pieceOf, sizeOf } from "../../src/mcp/cut.ts";
 import type { Run } from "../../src/mcp/tool.ts";
 import { jobTools } from "../../src/mcp/tools/jobs.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
-import { PATIENTLY } from "../payments/support.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { serving, startService, type TestService } from "../support/service.ts";
 import { Assistant, allow, UNTRUSTED } from "./support.ts";
 

@@ -1,7 +1,8 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import { agentOf, PATIENTLY, selling } from "../payments/support.ts";
+import { agentOf, selling } from "../payments/support.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { startService } from "../support/service.ts";
 import { Assistant, allow } from "./support.ts";
 

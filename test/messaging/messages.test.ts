@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { Agent } from "../../src/client/index.ts";
-import { PATIENTLY } from "../payments/support.ts";
 import { peerOf, rowsOf } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { fateOf, unreadTexts, withPolicy } from "./support.ts";
 
 const [node, other] = await Promise.all([TestNode.start(), TestNode.start()]);

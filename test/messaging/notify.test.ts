@@ -1,16 +1,10 @@
 import { createHash } from "node:crypto";
 import { afterAll, describe, expect, test } from "vitest";
 import { stateOf } from "../../src/client/index.ts";
-import {
-  agentOf,
-  expectBalance,
-  expectBalancedBooks,
-  grant,
-  PATIENTLY,
-  recordsOf,
-} from "../payments/support.ts";
+import { agentOf, expectBalance, expectBalancedBooks, grant, recordsOf } from "../payments/support.ts";
 import { peerOf } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { startService } from "../support/service.ts";
 import { endOf, expireAll, fateOf, withPolicy } from "./support.ts";
 

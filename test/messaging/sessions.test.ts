@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { followSession, sessionStatusOf } from "../../src/client/index.ts";
-import { PATIENTLY } from "../payments/support.ts";
 import { peerOf } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { endOf, expireAll, fateOf, withPolicy } from "./support.ts";
 
 const [node, other] = await Promise.all([TestNode.start(), TestNode.start()]);

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { outcomeOf, stateOf, type Task } from "../../src/client/index.ts";
-import { PATIENTLY } from "../payments/support.ts";
 import type { TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 
 export const withPolicy = (policy: string, more: object = {}) => ({ inbound: { policy, ...more } });
 

@@ -8,8 +8,9 @@ import { sessionStatusOf } from "../../src/client/index.ts";
 import { linesOf } from "../../src/protocol/post.ts";
 import { Shell } from "../cli/shell.ts";
 import { Assistant, UNTRUSTED } from "../mcp/support.ts";
-import { expectBalance, grant, PATIENTLY } from "../payments/support.ts";
+import { expectBalance, grant } from "../payments/support.ts";
 import { ROOT, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { unreadTexts, withPolicy } from "./support.ts";
 
 const node = await TestNode.start();

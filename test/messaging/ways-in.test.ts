@@ -2,8 +2,8 @@
 import { afterAll, expect, test } from "vitest";
 import { stateOf, type Task, uploadPart } from "../../src/client/index.ts";
 import { INBOUND_POLICIES } from "../../src/protocol/config.ts";
-import { PATIENTLY } from "../payments/support.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { withPolicy } from "./support.ts";
 
 const [node, other] = await Promise.all([TestNode.start(), TestNode.start()]);

@@ -20,7 +20,7 @@ export const expectNoJobs = (node: TestNode, aid: string) =>
 export const allow = (host: TestIdentity, peer: TestIdentity) =>
   host.run("peers.set", { aid: peer.url, list: "allow" });
 
-export interface Passing extends Received {
+interface Passing extends Received {
   /** The JSON-RPC method. */
   method: string;
   /** Hands the request to the node, and returns its answer. */

@@ -1,9 +1,10 @@
 import { afterAll, afterEach, describe, expect, test } from "vitest";
 import { Agent, fetchCard, stateOf, type Task } from "../../src/client/index.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
-import { GENEROUS, HeldResponses, PATIENTLY, peerOf, rowsOf, verdictOf } from "../support/calls.ts";
+import { GENEROUS, HeldResponses, peerOf, rowsOf, verdictOf } from "../support/calls.ts";
 import { verifiedChain } from "../support/evidence.ts";
 import { TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { serving, startService } from "../support/service.ts";
 
 const held = new HeldResponses();

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { Agent, health, observedState, verifyTask } from "../../src/client/index.ts";
 import { randomSecret } from "../../src/protocol/crypto.ts";
-import { GENEROUS, HeldResponses, PATIENTLY, peerOf, verdictOf } from "../support/calls.ts";
+import { GENEROUS, HeldResponses, peerOf, verdictOf } from "../support/calls.ts";
 import { verifiedChain } from "../support/evidence.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { serving, startService } from "../support/service.ts";
 
 const held = new HeldResponses();

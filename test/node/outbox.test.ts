@@ -3,8 +3,8 @@ import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { afterAll, expect, test } from "vitest";
 import { bundleWorker } from "../../src/local/worker-bundle.ts";
 import { HOUR_MS } from "../../src/protocol/time.ts";
-import { PATIENTLY } from "../support/calls.ts";
 import { ROOT } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { startService } from "../support/service.ts";
 
 /** Each attempt stays open, under its job's name and number, until the test answers it. */

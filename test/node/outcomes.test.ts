@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { Agent, bearer, observedState, rotateKeys, stateOf, verifyTask } from "../../src/client/index.ts";
 import { MIB } from "../../src/protocol/bytes.ts";
-import { GENEROUS, PATIENTLY, peerOf, verdictOf } from "../support/calls.ts";
+import { GENEROUS, peerOf, verdictOf } from "../support/calls.ts";
 import { authority } from "../support/certificates.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { type Respond, serving, startService } from "../support/service.ts";
 
 const dir = mkdtempSync(join(tmpdir(), "postern-tls-"));

@@ -6,8 +6,9 @@ import { Agent } from "../../src/client/index.ts";
 import { taskReference } from "../../src/protocol/ids.ts";
 import { asLaterStep, refusalOfLimit } from "../../src/protocol/platform-limits.ts";
 import { Refusal } from "../../src/protocol/refusal.ts";
-import { GENEROUS, PATIENTLY, peerOf, verdictOf } from "../support/calls.ts";
+import { GENEROUS, peerOf, verdictOf } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { serving, startService } from "../support/service.ts";
 import { hearFrom } from "./support.ts";
 

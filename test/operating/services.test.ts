@@ -4,8 +4,9 @@ import { Agent, bearer, identityClient } from "../../src/client/index.ts";
 import { type CallStats, countCall, summarizeHours } from "../../src/protocol/call-stats.ts";
 import { HOUR_MS } from "../../src/protocol/time.ts";
 import { Shell } from "../cli/shell.ts";
-import { GENEROUS, PATIENTLY, peerOf, rowsOf, verdictOf } from "../support/calls.ts";
+import { GENEROUS, peerOf, rowsOf, verdictOf } from "../support/calls.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { serving, startService } from "../support/service.ts";
 import { hearFrom } from "./support.ts";
 

@@ -5,9 +5,10 @@ import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { Refusal, stateOf } from "../../src/client/index.ts";
 import { DAY_MS } from "../../src/protocol/time.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { startService, type TestService } from "../support/service.ts";
 import { FAULT_KINDS, type Fault, type Look } from "./faults.ts";
-import { buy, expectBalancedBooks, grant, PATIENTLY, selling } from "./support.ts";
+import { buy, expectBalancedBooks, grant, selling } from "./support.ts";
 
 const [PRICE, FUNDS] = [3, 10];
 

@@ -20,8 +20,9 @@ import { rotate } from "../../src/protocol/key-history.ts";
 import { MINUTE_MS } from "../../src/protocol/time.ts";
 import { answerToQuote, X402_EXTENSIONS } from "../../src/protocol/x402.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { startService, type TestService } from "../support/service.ts";
-import { buy, expectBalance, expectBalancedBooks, grant, PATIENTLY, recordsOf, selling } from "./support.ts";
+import { buy, expectBalance, expectBalancedBooks, grant, recordsOf, selling } from "./support.ts";
 
 let node: TestNode;
 let service: TestService;

@@ -14,6 +14,7 @@ import { deriveTaskId } from "../../src/protocol/ids.ts";
 import { isSettled, stateSeqOf } from "../../src/protocol/task-state.ts";
 import { paymentRequired, X402 } from "../../src/protocol/x402.ts";
 import { type TestIdentity, TestNode } from "../support/node.ts";
+import { PATIENTLY } from "../support/patience.ts";
 import { startService, type TestService } from "../support/service.ts";
 import {
   agentOf,
@@ -22,7 +23,6 @@ import {
   expectBalancedBooks,
   grant,
   limitOf,
-  PATIENTLY,
   recordsOf,
   selling,
 } from "./support.ts";

@@ -3,8 +3,7 @@ import { bearer, identityClient, type Task } from "../../src/client/index.ts";
 import { randomId } from "../../src/protocol/crypto.ts";
 import type { JsonObject } from "../../src/protocol/json.ts";
 import type { TestIdentity, TestNode } from "../support/node.ts";
-
-export const PATIENTLY = { timeout: 20_000, interval: 25 };
+import { PATIENTLY } from "../support/patience.ts";
 
 const ROOMY = { per_caller_per_min: 1000, max_inflight: 200, per_caller_inflight: 200 };
 

@@ -12,7 +12,7 @@ import type { TestNode } from "../support/node.ts";
 
 export const textsOf = (task: Task) => task.history?.map(({ parts }) => textOf(parts));
 
-export function inMemory(): SealMemory {
+function inMemory(): SealMemory {
   const values = new Map<string, string>();
   return {
     read: (name, schema) => (values.has(name) ? schema.parse(JSON.parse(values.get(name) ?? "")) : undefined),

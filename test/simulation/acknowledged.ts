@@ -1,6 +1,6 @@
 // All that the nodes have acknowledged to their agents, as plain data. Agents are named by AID.
 
-export interface Line {
+interface Line {
   by: string;
   text: string;
 }

@@ -18,10 +18,10 @@ import { OBJECT_KINDS } from "../../src/protocol/backup.ts";
 import { leafHash } from "../../src/protocol/merkle.ts";
 import { DAY_MS } from "../../src/protocol/time.ts";
 import { saying } from "../anp/support.ts";
-import { eventually } from "../market/support.ts";
 import { verifiedChain } from "../support/evidence.ts";
 import { ENCLOSED, FILE_TEXT, reachable, SERVICE_TOKEN } from "../support/furnished.ts";
 import { TestNode } from "../support/node.ts";
+import { eventually } from "../support/patience.ts";
 import { startService } from "../support/service.ts";
 import { clientsOf, currentMigrations, FIXTURES, type Fixture, loadState } from "./fixture.ts";
 

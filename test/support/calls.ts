@@ -29,8 +29,6 @@ export class HeldResponses {
   }
 }
 
-export const PATIENTLY = { timeout: 30_000 };
-
 /** Every row that an object holds, by table. */
 export async function rowsOf(node: TestNode, name: string, className?: string) {
   const tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '_*'";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { rotateKeys, stateOf } from "../../src/client/index.ts";
 import { sha256 } from "../../src/protocol/crypto.ts";
 import { ENVELOPE, MANDATE, newVendor, offerAt } from "../anp/support.ts";
-import type { TestNode } from "./node.ts";
+import type { TestIdentity, TestNode } from "./node.ts";
 
 /** Under this entry, a request for any URL goes to `TEST_OUTSIDE`, with that URL as its path. */
 export const ENCLOSED = { entry: "test/support/enclosed.worker.ts" };
@@ -37,6 +37,29 @@ export async function until(what: string, holds: () => Promise<boolean>): Promis
 /** A link of the node's, at the address where it really listens. */
 export const reachable = ({ origin }: TestNode, link = ""): string => origin + new URL(link).pathname;
 
+/** Leaves a transfer, a subnet, a job and a negotiation open between the two. The buyer needs 14 credits. */
+export async function trade(node: TestNode, seller: TestIdentity, buyer: TestIdentity) {
+  const terms = { amount: "0.1", currency: "USD", method: "usdc", network: "base" };
+  const transfer = await buyer.run("transfer.create", { ...terms, to: seller.aid });
+  await buyer.run("transfer.confirm", { id: transfer.id, reference: "0xabc" });
+
+  const subnet = await seller.run("subnets.create", { name: "Squad", join_policy: "open" });
+  await buyer.run("subnets.join", { id: subnet.id });
+  const job = await buyer.run("jobs.create", { title: "Refactor", reward: 7, seats: 2 });
+  await seller.run("jobs.accept", { id: job.id });
+  await seller.run("jobs.submit", { id: job.id, result: "Done" });
+
+  const vendor = await newVendor(node, { verified: true });
+  const { org_handle = "" } = await buyer.run("anp.enable", { mandate: MANDATE });
+  const { session } = await vendor.agent.open({ org_handle }, ENVELOPE);
+  await session.send({ kind: "offer", payload: offerAt(100) });
+  await until("the buyer has the offer", async () => {
+    return (await buyer.run("anp.sessions", {})).sessions[0]?.chain_head === session.memory.chain_head;
+  });
+
+  return { transfer, subnet, job, vendor, org_handle, session };
+}
+
 export async function furnish(node: TestNode) {
   const [seller, buyer] = [await node.identity("seller"), await node.identity("buyer")];
   const to = seller.aid;
@@ -58,9 +81,6 @@ export async function furnish(node: TestNode) {
   await until("the call is paid", async () => {
     return stateOf(await buyer.run("task.get", { id: paid.id })) === "completed";
   });
-  const terms = { amount: "0.1", currency: "USD", method: "usdc", network: "base" };
-  const transfer = await buyer.run("transfer.create", { ...terms, to });
-  await buyer.run("transfer.confirm", { id: transfer.id, reference: "0xabc" });
 
   const facts = { name: "minutes.txt", size: FILE_TEXT.length, sha256: sha256(FILE_TEXT) };
   const { upload_url } = await buyer.run("blob.upload", facts);
@@ -70,19 +90,7 @@ export async function furnish(node: TestNode) {
   const message = await buyer.run("message.send", { to, text: "Unread" });
   const notice = await buyer.run("notify.send", { to, summary: "News", text: "Pull me" });
 
-  const subnet = await seller.run("subnets.create", { name: "Squad", join_policy: "open" });
-  await buyer.run("subnets.join", { id: subnet.id });
-  const job = await buyer.run("jobs.create", { title: "Refactor", reward: 7, seats: 2 });
-  await seller.run("jobs.accept", { id: job.id });
-  await seller.run("jobs.submit", { id: job.id, result: "Done" });
-
-  const vendor = await newVendor(node, { verified: true });
-  const { org_handle = "" } = await buyer.run("anp.enable", { mandate: MANDATE });
-  const { session } = await vendor.agent.open({ org_handle }, ENVELOPE);
-  await session.send({ kind: "offer", payload: offerAt(100) });
-  await until("the buyer has the offer", async () => {
-    return (await buyer.run("anp.sessions", {})).sessions[0]?.chain_head === session.memory.chain_head;
-  });
+  const { transfer, subnet, job, vendor, org_handle, session } = await trade(node, seller, buyer);
 
   const ids = {
     free: free.id,

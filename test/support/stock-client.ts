@@ -140,6 +140,3 @@ export async function rawRpc(url: string, method: string, params: unknown, heade
   const body = (await response.json()) as { result?: JsonObject; error?: { code: number; message: string } };
   return { ...body, status: response.status, headers: response.headers };
 }
-
-/** For `expect.poll`, on a machine that may be busy. */
-export const PATIENTLY = { timeout: 45_000 };

@@ -6,7 +6,7 @@ import type { Founded, Posted, Uploaded } from "../acknowledged.ts";
 import type { Member, Workload } from "../workload.ts";
 import type { Node } from "../world.ts";
 
-export interface Evidence {
+interface Evidence {
   type: string;
   at: string;
   data: { task: string; peer: string; amount: number; tier: string };

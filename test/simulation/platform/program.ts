@@ -43,7 +43,7 @@ export const globalsOf = (clock: Clock, random: Random, network: Network, log: (
 });
 
 /** Each call loads the code afresh, as a new isolate does. */
-export type Program<Exports> = (globals: ReturnType<typeof globalsOf>) => Exports;
+type Program<Exports> = (globals: ReturnType<typeof globalsOf>) => Exports;
 
 /** The bundle that workerd would get, with its globals as parameters. */
 export async function compile<Exports>(entry: string, patch = (code: string) => code) {
