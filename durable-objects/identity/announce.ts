@@ -1,10 +1,9 @@
 // Telling the operator, by webhook, that something needs a person.
-import { ANNOUNCEMENT_ATTEMPTS, postAnnouncement } from "../../src/outbound/operator-webhook.ts";
 import { randomId } from "../../src/protocol/crypto.ts";
 import { isoTime } from "../../src/protocol/time.ts";
 import { operatorReach } from "../runtime/env.ts";
-import { logFault } from "../runtime/log.ts";
-import { backoffMs, type Settle } from "../runtime/outbox.ts";
+import type { Settle } from "../runtime/outbox.ts";
+import { sendEvent } from "../runtime/webhook-events.ts";
 import type { Identity, IdentityJobs } from "./context.ts";
 
 /**
@@ -22,20 +21,13 @@ export function announce(
   outbox.add(`announce:${id}`, "announce", { id, body: JSON.stringify(event) });
 }
 
-export async function sendAnnouncement(
+export function sendAnnouncement(
   { settings, env }: Identity,
-  { id, body }: IdentityJobs["announce"],
+  event: IdentityJobs["announce"],
   attempt: number,
 ): Promise<Settle> {
   const { config, tokens } = settings.get();
   const webhook = config.operator_webhook;
   const secret = webhook && tokens[webhook.secret_file];
-  if (!webhook || !secret) return () => {};
-  const posted = await postAnnouncement({ url: webhook.url, secret }, id, body, operatorReach(env));
-  return () => {
-    if (posted === "taken") return;
-    // A refusal is retried too: the operator may yet mend the URL or the secret.
-    if (attempt < ANNOUNCEMENT_ATTEMPTS) return { retryInMs: backoffMs(attempt) };
-    logFault("announcement_dropped", undefined, { id, attempt });
-  };
+  return sendEvent(secret ? { url: webhook.url, secret } : undefined, event, attempt, operatorReach(env));
 }

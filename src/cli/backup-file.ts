@@ -34,7 +34,7 @@ function garbageCollector(): () => void {
 }
 
 /** Counts what passes, says so now and then, and keeps memory flat meanwhile. */
-export class Progress {
+class Progress {
   objects = 0;
   #bytes = 0;
   #collectedAt = 0;

@@ -4,10 +4,10 @@ import { followSession } from "../client/sessions.ts";
 import { type Task, textOf } from "../protocol/a2a.ts";
 import { sessionStatusOf } from "../protocol/post.ts";
 import { Refusal } from "../protocol/refusal.ts";
+import { noted } from "../protocol/task-state.ts";
 import { globals } from "./arguments.ts";
 import { hint, oneLine, quoted, say, shellWord } from "./output.ts";
 import type { IdentitySession } from "./session.ts";
-import { noted } from "./task-view.ts";
 
 async function speak(me: IdentitySession, id: string, input: Interface): Promise<void> {
   for await (const text of input) if (text) await me.run("task.message", { id, text, history: 0 });

@@ -5,11 +5,11 @@ import type { Output } from "../operations/index.ts";
 import { type Task, textOf } from "../protocol/a2a.ts";
 import { randomId } from "../protocol/crypto.ts";
 import { outcomeOf } from "../protocol/post.ts";
+import { noted } from "../protocol/task-state.ts";
 import { shortName } from "./agents.ts";
 import { hint, oneLine, print, shorten, table } from "./output.ts";
 import { offerRetry } from "./retry.ts";
 import type { IdentitySession } from "./session.ts";
-import { noted } from "./task-view.ts";
 
 export const messageIdOption = (): Option =>
   new Option("--message-id <id>", "sending the same id again sends nothing twice");

@@ -6,7 +6,7 @@ import { type Message, type Part, type Task, textOf } from "../protocol/a2a.ts";
 import { credits } from "../protocol/authorization.ts";
 import { observedState } from "../protocol/capability-call.ts";
 import { TEXT_SKILL } from "../protocol/card.ts";
-import { isSettled, isTerminal, stateOf, TASK_ROLES } from "../protocol/task-state.ts";
+import { isSettled, isTerminal, noted, stateOf, TASK_ROLES } from "../protocol/task-state.ts";
 import { progressIn, quoteOf, X402 } from "../protocol/x402.ts";
 import { fullName } from "./agents.ts";
 import { fields, hint, oneLine, print, quoted, shellWord } from "./output.ts";
@@ -26,12 +26,6 @@ export const listTasks = (
     const { tasks, next } = await me.run("task.list", { ...filter, ...page });
     return { items: tasks, next };
   });
-
-/** One of the `anet.*` entries in a task's metadata. */
-export function noted(task: Task, name: string): string | undefined {
-  const value = task.metadata?.[`anet.${name}`];
-  return value === undefined ? undefined : String(value);
-}
 
 export function goalOf(task: Task): string {
   const skill = noted(task, "skill");

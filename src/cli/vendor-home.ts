@@ -20,7 +20,7 @@ const storedSession = sessionMemory.extend({ host: z.string() });
 const hostPath = (host: string, file: string): string =>
   homePath("anp", "hosts", sha256(host).slice(0, 32), file);
 
-export const sessionPath = (id: string, file: string): string => homePath("anp", "sessions", id, file);
+const sessionPath = (id: string, file: string): string => homePath("anp", "sessions", id, file);
 
 export const parseHost = (text: string): string =>
   parseOrigin(text) + new URL(text).pathname.replace(/\/+$/, "");

@@ -16,7 +16,7 @@ import { mandate } from "../protocol/anp/screening.ts";
 import { hexDigest } from "../protocol/key-history.ts";
 import { dryRun, name, nothing, operation, pageSize } from "./declare.ts";
 
-export const vendorStatus = z.enum(VENDOR_STATUSES);
+const vendorStatus = z.enum(VENDOR_STATUSES);
 
 export const vendor = z.object({
   agent_id: z.string(),

@@ -46,8 +46,6 @@ export const operation = <Input extends z.ZodType, Output extends z.ZodType>(
   declaration: Omit<Declaration<Input, Output>, "role"> & { role?: Role },
 ): Declaration<Input, Output> => ({ role: "operator", ...declaration });
 
-export type Declarations = Record<string, Declaration>;
-
 export const nothing = z.strictObject({});
 export const aid = z.string().regex(AID_PATTERN, "must be an AID: aid_ and 64 hex digits");
 export const agentReference = z

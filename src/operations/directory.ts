@@ -25,7 +25,7 @@ export const feedPage = z.object({
 });
 export type FeedPage = z.output<typeof feedPage>;
 
-export const foundCard = z.object({ agent: listing, card: agentCard });
+const foundCard = z.object({ agent: listing, card: agentCard });
 
 const searchWord = z.string().min(1).max(200);
 

@@ -35,7 +35,7 @@ import { vendorOperations } from "./vendor.ts";
 import { walletOperations } from "./wallet.ts";
 
 /** Every operation, under the object that runs it. The directory's run in the Worker, as a restore does. */
-export const operations = {
+const operations = {
   directory: { ...directoryOperations, ...restoreOperations },
   hub: {
     ...hubOperations,

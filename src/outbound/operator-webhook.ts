@@ -3,9 +3,6 @@ import { Webhook } from "standardwebhooks";
 import type { Reach } from "../protocol/url-guard.ts";
 import { type Posted, post } from "./push.ts";
 
-/** With doubling waits of an hour at most, about a day. */
-export const ANNOUNCEMENT_ATTEMPTS = 36;
-
 /** Each attempt is signed afresh, since a receiver refuses an old timestamp; `id` is the same in all. */
 export function postAnnouncement(
   { url, secret }: { url: string; secret: string },

@@ -45,7 +45,7 @@ export const terms = z.strictObject({
 });
 export type Terms = z.infer<typeof terms>;
 
-export const authorization = terms.extend({ payer: account, nonce: z.string().regex(/^[\w-]{16,64}$/) });
+const authorization = terms.extend({ payer: account, nonce: z.string().regex(/^[\w-]{16,64}$/) });
 export type Authorization = z.infer<typeof authorization>;
 
 export const signedAuthorization = z.object({

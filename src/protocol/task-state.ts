@@ -48,3 +48,9 @@ export type Trust = "local" | "trusted" | "peer" | "public";
 /** The role in which this side of the task writes its messages. */
 export const ownRoleIn = ({ metadata }: Pick<Task, "metadata">) =>
   metadata?.["anet.role"] === "provider" ? "ROLE_AGENT" : "ROLE_USER";
+
+/** One of the `anet.*` entries in a task's metadata. */
+export function noted(task: Task, name: string): string | undefined {
+  const value = task.metadata?.[`anet.${name}`];
+  return value === undefined ? undefined : String(value);
+}

@@ -9,9 +9,10 @@ import { HOUR_MS, MINUTE_MS } from "../../../src/protocol/time.ts";
 import type { Identity } from "../context.ts";
 import { presentOrigin } from "../hosting.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
-import { fingerprintOf, noteUse, releaseFiles, reserveFile, showFile } from "./catalog.ts";
+import { fingerprintOf, reserveFile, showFile } from "./catalog.ts";
 import { fillFile } from "./chunks.ts";
 import { type FetchFailure, failureOf, fetchInto } from "./fetching.ts";
+import { noteUse, releaseFiles } from "./uses.ts";
 
 /** For all of a call's files together. */
 const FETCH_TIMEOUT_MS = 2 * MINUTE_MS;

@@ -1,22 +1,6 @@
 // Which files the identity has, how much room they take, and until when.
 import { timingSafeEqual } from "node:crypto";
-import {
-  and,
-  between,
-  count,
-  desc,
-  eq,
-  exists,
-  gt,
-  inArray,
-  lt,
-  max,
-  ne,
-  notExists,
-  or,
-  type SQL,
-  sql,
-} from "drizzle-orm";
+import { and, between, count, desc, eq, exists, gt, lt, ne, or, type SQL, sql } from "drizzle-orm";
 import type { StoredFileView } from "../../../src/operations/files.ts";
 import { toBytes } from "../../../src/protocol/bytes.ts";
 import { randomId, randomSecret, sha256 } from "../../../src/protocol/crypto.ts";
@@ -29,9 +13,7 @@ import {
   type Pool,
 } from "../../../src/protocol/files.ts";
 import { DAY_MS, isoTime } from "../../../src/protocol/time.ts";
-import type { Settle } from "../../runtime/outbox.ts";
-import type { Identity, IdentityJobs } from "../context.ts";
-import { tasks } from "../schema.ts";
+import type { Identity } from "../context.ts";
 import { fileChunks, files, fileUses } from "./schema.ts";
 
 export const FREE_MS = FREE_DAYS * DAY_MS;
@@ -74,6 +56,9 @@ function select(identity: Identity, where: SQL | undefined, limit = -1): StoredF
 
 export const fileWithId = (identity: Identity, id: string): StoredFile | undefined =>
   select(identity, eq(files.id, id))[0];
+
+export const attachedFile = (identity: Identity, id: string): StoredFile | undefined =>
+  select(identity, and(eq(files.id, id), isAttached(identity)))[0];
 
 export const filesWithFingerprint = (identity: Identity, fingerprint: string): StoredFile[] =>
   select(identity, eq(files.fingerprint, fingerprint));
@@ -154,48 +139,6 @@ export function deleteFile(identity: Identity, file: Pick<StoredFile, "n" | "id"
   store.db.delete(files).where(eq(files.n, file.n)).run();
   outbox.clear(expiryLane(file));
   outbox.clear(copyLane(file));
-}
-
-/** The free days start again while a task that names the file is open or unread, and once more when it is over. */
-function staysForTask(identity: Identity, id: string): boolean {
-  const { store } = identity;
-  const [file] = select(identity, and(eq(files.id, id), isAttached(identity)));
-  if (!file) return false;
-  const used = store.db
-    .select({ until: max(sql`coalesce(${tasks.keptSince}, ${store.now()})`) })
-    .from(fileUses)
-    .innerJoin(tasks, eq(tasks.n, fileUses.task))
-    .where(eq(fileUses.file, file.n))
-    .get();
-  const renewed = renewFile(identity, file, file.source ? "received" : "uploaded", Number(used?.until ?? 0));
-  return renewed !== undefined && renewed.expiresAt > store.now();
-}
-
-export const dropExpiredFile =
-  (identity: Identity, { id }: IdentityJobs["dropFile"]): Settle =>
-  () => {
-    const file = identity.store.db.select().from(files).where(eq(files.id, id)).get();
-    if (file && file.expiresAt <= identity.store.now() && !staysForTask(identity, id))
-      deleteFile(identity, file);
-  };
-
-export function noteUse({ store }: Identity, task: { n: number }, file: StoredFile): void {
-  store.db.insert(fileUses).values({ task: task.n, file: file.n }).onConflictDoNothing().run();
-}
-
-/** A file goes with the last task that names it, unless rent was paid for it. */
-export function releaseFiles(identity: Identity, taskNumbers: number[]): void {
-  const { db } = identity.store;
-  const released = db.delete(fileUses).where(inArray(fileUses.task, taskNumbers)).returning().all();
-  for (const n of new Set(released.map(({ file }) => file))) {
-    const unused = notExists(db.select().from(fileUses).where(eq(fileUses.file, n)));
-    const file = db
-      .select()
-      .from(files)
-      .where(and(eq(files.n, n), ne(files.pool, "rented"), unused))
-      .get();
-    if (file) deleteFile(identity, file);
-  }
 }
 
 export function showFile({ self }: Identity, file: StoredFile, origin: string): StoredFileView {

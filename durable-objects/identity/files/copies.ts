@@ -17,12 +17,12 @@ import {
   filesWithFingerprint,
   fileWithId,
   fingerprintOf,
-  noteUse,
   renewFile,
   reserveFile,
   type StoredFile,
 } from "./catalog.ts";
 import { fetchInto } from "./fetching.ts";
+import { noteUse } from "./uses.ts";
 
 const COPY_TIMEOUT_MS = 10 * MINUTE_MS;
 

@@ -11,7 +11,7 @@ import { checkStanding } from "../tenancy.ts";
 
 export const LISTENER_TAG = "listener";
 
-export interface ListenerState {
+interface ListenerState {
   id: string;
   credential: Credential;
   since: number;

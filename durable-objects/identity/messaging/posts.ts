@@ -5,7 +5,7 @@ import { isoTime } from "../../../src/protocol/time.ts";
 import type { Identity } from "../context.ts";
 import type { StoredTask } from "../tasks/task-table.ts";
 
-export const KIND = "anet.kind";
+const KIND = "anet.kind";
 
 /** Undefined for a text task or a call. */
 export const kindOf = (task: StoredTask) => task.facts[KIND] as PostKind | undefined;

@@ -5,7 +5,7 @@ import { PUBLIC_CALL_DAYS } from "../../../src/protocol/config.ts";
 import { DAY_MS, HOUR_MS } from "../../../src/protocol/time.ts";
 import type { Settle } from "../../runtime/outbox.ts";
 import { type Identity, PURGE_LANE } from "../context.ts";
-import { releaseFiles } from "../files/catalog.ts";
+import { releaseFiles } from "../files/uses.ts";
 import { eraseNegotiations, firstClosedAt, negotiationsOf } from "../negotiation/erasure.ts";
 import { forgetPastCallers } from "../provider/tallies.ts";
 import { countTasks } from "../provider/task-counts.ts";

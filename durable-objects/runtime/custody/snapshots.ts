@@ -29,7 +29,7 @@ interface Snapshot {
 const noteOf = (reader: Reader): string => `snapshot:${reader}`;
 
 /** The format of an object's rows: the date of its last migration. */
-export const versionOf = ({ migrations }: Pick<Keeping, "migrations">): number =>
+const versionOf = ({ migrations }: Pick<Keeping, "migrations">): number =>
   migrations.journal.entries.at(-1)?.when ?? 0;
 
 /** Ids that were given out and deleted must not be given out again. */

@@ -18,7 +18,7 @@ export interface Restored {
   movedFrom?: string;
 }
 
-export interface Steps {
+interface Steps {
   /** Null if the object was never founded, or has been deleted. */
   "custody.read"(input: { cursor?: Cursor }): SnapshotPage | null;
   "custody.rewrap"(input: { fingerprint: string }): void;

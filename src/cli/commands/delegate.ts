@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { randomId } from "../../protocol/crypto.ts";
 import type { JsonObject } from "../../protocol/json.ts";
-import { stateOf } from "../../protocol/task-state.ts";
+import { noted, stateOf } from "../../protocol/task-state.ts";
 import { AGENT_HELP, learnPeerNames, recipientOf, shortName } from "../agents.ts";
 import { duration, jsonArgument, UsageError } from "../arguments.ts";
 import { fileOption, fileParts } from "../attachments.ts";
@@ -9,7 +9,7 @@ import { print, shorten, table } from "../output.ts";
 import { limitOption } from "../pages.ts";
 import { offerRetry } from "../retry.ts";
 import { asIdentity } from "../session.ts";
-import { goalOf, judge, listTasks, noted, printTask, resultOf } from "../task-view.ts";
+import { goalOf, judge, listTasks, printTask, resultOf } from "../task-view.ts";
 
 interface DelegateOptions {
   capability?: string;

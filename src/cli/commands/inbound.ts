@@ -1,12 +1,13 @@
 import { Argument, type Command } from "commander";
 import { type Config, INBOUND_POLICIES } from "../../protocol/config.ts";
 import { POST } from "../../protocol/post.ts";
+import { noted } from "../../protocol/task-state.ts";
 import { shortName } from "../agents.ts";
 import { UsageError } from "../arguments.ts";
 import { confirmAndApply } from "../changes.ts";
 import { print, quoted, shorten, table } from "../output.ts";
 import { asIdentity } from "../session.ts";
-import { describeTask, noted } from "../task-view.ts";
+import { describeTask } from "../task-view.ts";
 
 async function setPolicy(
   policy: Config["inbound"]["policy"] | undefined,

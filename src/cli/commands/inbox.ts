@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { TEXT_SKILL } from "../../protocol/card.ts";
 import { REPLY_STATES, type Reply } from "../../protocol/reply.ts";
-import { stateOf, type TaskRole } from "../../protocol/task-state.ts";
+import { noted, stateOf, type TaskRole } from "../../protocol/task-state.ts";
 import type { Usage } from "../../protocol/wallet.ts";
 import { learnPeerNames, shortName } from "../agents.ts";
 import { commaList, UsageError, wholeNumber } from "../arguments.ts";
@@ -9,7 +9,7 @@ import { fileOption, fileParts } from "../attachments.ts";
 import { print, shorten, table } from "../output.ts";
 import { limitOption } from "../pages.ts";
 import { asIdentity } from "../session.ts";
-import { goalOf, listTasks, noted, sideOption } from "../task-view.ts";
+import { goalOf, listTasks, sideOption } from "../task-view.ts";
 import { mailCommands } from "./messages.ts";
 
 async function showInbox({ pending, limit }: { pending?: boolean; limit: number }): Promise<void> {

@@ -6,13 +6,14 @@ import { randomId } from "../../protocol/crypto.ts";
 import { type HopClaims, hopReceiptOf } from "../../protocol/invocation.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { noted } from "../../protocol/task-state.ts";
 import { explainPaymentError } from "../../protocol/x402.ts";
 import { AGENT_HELP, recipientOf, shortName } from "../agents.ts";
 import { jsonArgument, UsageError, wholeNumber } from "../arguments.ts";
 import { fields, hint, oneLine, print, table } from "../output.ts";
 import { offerRetry } from "../retry.ts";
 import { asIdentity } from "../session.ts";
-import { describeTask, judge, noted } from "../task-view.ts";
+import { describeTask, judge } from "../task-view.ts";
 
 interface InvokeOptions {
   to?: string;

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { credits } from "../../protocol/authorization.ts";
 import { MAX_FEE, MAX_PAGE, MAX_TTL_HOURS, notificationFields } from "../../protocol/post.ts";
 import { SEAL } from "../../protocol/sealed.ts";
-import { stateOf } from "../../protocol/task-state.ts";
+import { noted, stateOf } from "../../protocol/task-state.ts";
 import { isoTime } from "../../protocol/time.ts";
 import { AGENT_HELP, fullName, recipientOf } from "../agents.ts";
 import { pastTime, SINCE_HELP, UsageError, wholeNumber } from "../arguments.ts";
@@ -12,7 +12,7 @@ import { fields, hint, print, quoted } from "../output.ts";
 import { limitOption, newest } from "../pages.ts";
 import { messageIdOption, noticeTable, sendPost } from "../post-view.ts";
 import { asIdentity } from "../session.ts";
-import { describeParts, noted } from "../task-view.ts";
+import { describeParts } from "../task-view.ts";
 
 const LAST_DATE_MS = Date.UTC(9999, 0);
 

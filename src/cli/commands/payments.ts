@@ -2,14 +2,14 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { Output } from "../../operations/index.ts";
 import { credits, MAX_CREDITS } from "../../protocol/authorization.ts";
 import { type Config, config } from "../../protocol/config.ts";
-import { stateOf } from "../../protocol/task-state.ts";
+import { noted, stateOf } from "../../protocol/task-state.ts";
 import { quoteOf } from "../../protocol/x402.ts";
 import { AGENT_HELP, aidOf, fullName, nameOf } from "../agents.ts";
 import { wholeNumber } from "../arguments.ts";
 import { describeChanges } from "../changes.ts";
 import { fields, print, table } from "../output.ts";
 import { asIdentity } from "../session.ts";
-import { judge, noted, printTask } from "../task-view.ts";
+import { judge, printTask } from "../task-view.ts";
 
 type Limits = Partial<Config["payments"]>;
 

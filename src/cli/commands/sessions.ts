@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { Task } from "../../protocol/a2a.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { MAX_PAGE, outcomeOf, SESSION_SECONDS, sessionStatusOf } from "../../protocol/post.ts";
+import { noted } from "../../protocol/task-state.ts";
 import { AGENT_HELP, recipientOf } from "../agents.ts";
 import { jsonArgument, wholeNumber } from "../arguments.ts";
 import { chat } from "../chat.ts";
@@ -10,7 +11,6 @@ import { limitOption, newest } from "../pages.ts";
 import { messageIdOption, noticeTable, sendPost } from "../post-view.ts";
 import { sealMemoryInUse } from "../seal-home.ts";
 import { asIdentity } from "../session.ts";
-import { noted } from "../task-view.ts";
 
 interface InviteOptions {
   text?: string;

@@ -4,6 +4,7 @@ import {
   DEFAULT_WAIT_MS,
   isSettled,
   isTerminal,
+  noted,
   STATES,
   type State,
   stateOf,
@@ -17,16 +18,7 @@ import { duration, pastTime, SINCE_HELP, wholeNumber } from "../arguments.ts";
 import { hint, oneLine, print, quoted, shorten, table } from "../output.ts";
 import { limitOption } from "../pages.ts";
 import { asIdentity } from "../session.ts";
-import {
-  describeMessages,
-  goalOf,
-  judge,
-  listTasks,
-  noted,
-  printTask,
-  resultOf,
-  sideOption,
-} from "../task-view.ts";
+import { describeMessages, goalOf, judge, listTasks, printTask, resultOf, sideOption } from "../task-view.ts";
 
 interface Side {
   role?: TaskRole;

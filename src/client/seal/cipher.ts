@@ -8,7 +8,7 @@ const NONCE = new Uint8Array(12);
 const KEY_BYTES = 32;
 
 /** In a file part's metadata, inside an envelope: the `opener` of the bytes behind its link. */
-export const FILE_KEY = "anet.file_key";
+const FILE_KEY = "anet.file_key";
 
 /** The tag goes with the key, so that the ciphertext is no longer than the plaintext and a full file fits. */
 export function encrypt(key: Uint8Array, bytes: Uint8Array): { ciphertext: Uint8Array; opener: Uint8Array } {

@@ -34,7 +34,7 @@ const envelope = z.strictObject({
 export type Envelope = z.infer<typeof envelope>;
 export type Header = Envelope["header"];
 
-export const sealedContent = artifact.omit({ artifactId: true }).extend({ parts });
+const sealedContent = artifact.omit({ artifactId: true }).extend({ parts });
 export type SealedContent = z.infer<typeof sealedContent>;
 
 /** Everything that one secret stands for. */

@@ -4,13 +4,14 @@ import type { Task } from "../../protocol/a2a.ts";
 import { credits } from "../../protocol/authorization.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { spendRefusal } from "../../protocol/spending.ts";
+import { noted } from "../../protocol/task-state.ts";
 import { utcDay } from "../../protocol/time.ts";
 import { href, number } from "../format.ts";
 import { Time, Words } from "../parts.tsx";
 import { type Decisions, thenStay } from "./decision.ts";
 import { Peer, SECTIONS } from "./frame.tsx";
 import { negotiationPath, offerIn } from "./offers.tsx";
-import { Content, keyOf, noted, openQuote, peerOf, StateBadge, taskKeyIn } from "./task-parts.tsx";
+import { Content, keyOf, openQuote, peerOf, StateBadge, taskKeyIn } from "./task-parts.tsx";
 import type { Visit } from "./visit.ts";
 
 const REQUEST_BYTES = 80_000;

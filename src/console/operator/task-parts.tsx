@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 import type { Request } from "../../operations/index.ts";
 import type { Part, Task } from "../../protocol/a2a.ts";
-import { type State, stateOf, type TaskRole } from "../../protocol/task-state.ts";
+import { noted, type State, stateOf, type TaskRole } from "../../protocol/task-state.ts";
 import { quoteOf } from "../../protocol/x402.ts";
 import { fitting, href, number } from "../format.ts";
 import { Badge, type Tone } from "../parts.tsx";
@@ -16,12 +16,6 @@ export const taskKeyIn = ({ id = "", role }: Fields): Pick<Request<"task.get">, 
 export const keyOf = (task: Task) => ({ id: task.id, role: noted(task, "role") });
 
 export const taskPath = (key: Fields): string => href("/console/task", key);
-
-/** One of the `anet.*` entries in a task's metadata. */
-export function noted(task: Task, name: string): string | undefined {
-  const value = task.metadata?.[`anet.${name}`];
-  return value === undefined ? undefined : String(value);
-}
 
 export const peerOf = (task: Task): string => noted(task, "peer_aid") ?? "";
 

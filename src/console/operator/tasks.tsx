@@ -1,12 +1,13 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 import type { Request } from "../../operations/index.ts";
 import { type Task, textOf } from "../../protocol/a2a.ts";
+import { noted } from "../../protocol/task-state.ts";
 import { href, number } from "../format.ts";
 import { Links } from "../layout.tsx";
 import { Card, Empty, Heading, More, Table, Time, Words } from "../parts.tsx";
 import { numeric, SCAN } from "../run.ts";
 import { type Page, Peer, polled, SECTIONS } from "./frame.tsx";
-import { keyOf, noted, peerOf, StateBadge, taskPath } from "./task-parts.tsx";
+import { keyOf, peerOf, StateBadge, taskPath } from "./task-parts.tsx";
 import type { Visit } from "./visit.ts";
 
 const VIEWS = new Map<string, Request<"task.list">>([

@@ -5,7 +5,7 @@ import { observedState } from "../../protocol/capability-call.ts";
 import { randomId } from "../../protocol/crypto.ts";
 import type { Reply } from "../../protocol/reply.ts";
 import { isSealed } from "../../protocol/sealed.ts";
-import { isTerminal, ownRoleIn, stateOf, stateSeqOf } from "../../protocol/task-state.ts";
+import { isTerminal, noted, ownRoleIn, stateOf, stateSeqOf } from "../../protocol/task-state.ts";
 import { SECOND_MS } from "../../protocol/time.ts";
 import { counted } from "../../protocol/wording.ts";
 import { progressIn, X402 } from "../../protocol/x402.ts";
@@ -13,7 +13,7 @@ import type { AppContext } from "../../routes/request.ts";
 import { href } from "../format.ts";
 import { Badge, Card, Choice, Command, Facts, Heading, Time } from "../parts.tsx";
 import { commandFor, Decide, Form, type Page, Peer } from "./frame.tsx";
-import { Content, keyOf, noted, openQuote, peerOf, StateBadge, taskKeyIn, taskPath } from "./task-parts.tsx";
+import { Content, keyOf, openQuote, peerOf, StateBadge, taskKeyIn, taskPath } from "./task-parts.tsx";
 import { submissionOf, type Visit } from "./visit.ts";
 
 const MESSAGES_SHOWN = 30;

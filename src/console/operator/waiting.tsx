@@ -3,11 +3,12 @@
 import type { Child } from "hono/jsx";
 import type { Negotiation } from "../../operations/anp.ts";
 import { credits } from "../../protocol/authorization.ts";
+import { noted } from "../../protocol/task-state.ts";
 import { counted } from "../../protocol/wording.ts";
 import { Card, Empty, Figures, Heading, Time, Words } from "../parts.tsx";
 import { Decide, type Page, Peer, polled } from "./frame.tsx";
 import { annualTotal, awaitsAcceptance, gistOf, negotiationPath, offerIn } from "./offers.tsx";
-import { keyOf, noted, openQuote, peerOf, taskPath } from "./task-parts.tsx";
+import { keyOf, openQuote, peerOf, taskPath } from "./task-parts.tsx";
 import type { Visit } from "./visit.ts";
 
 const SHOWN = 10;

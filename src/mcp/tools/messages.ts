@@ -4,7 +4,7 @@ import { identifier, type Task, textOf } from "../../protocol/a2a.ts";
 import { clip } from "../../protocol/listing.ts";
 import { OUTCOMES, outcomeOf } from "../../protocol/post.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { stateOf } from "../../protocol/task-state.ts";
+import { noted, stateOf } from "../../protocol/task-state.ts";
 import { withMessageId } from "../messages.ts";
 import { tool } from "../tool.ts";
 
@@ -29,7 +29,7 @@ const postOutcome = z.object({
 const showOutcome = (sent: Task): z.output<typeof postOutcome> => ({
   id: sent.id,
   outcome: outcomeOf(sent),
-  reason: sent.metadata?.["anet.reason"] as string | undefined,
+  reason: noted(sent, "reason"),
   detail: clip(textOf(sent.status.message?.parts ?? []), MAX_DETAIL_LENGTH) || undefined,
 });
 

@@ -3,7 +3,7 @@ import { messagingOperations } from "../../operations/messaging.ts";
 import { identifier, type Task } from "../../protocol/a2a.ts";
 import { linesOf, SESSION_ENDS_AT, sessionStatusOf } from "../../protocol/post.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { stateSeqOf } from "../../protocol/task-state.ts";
+import { noted, stateSeqOf } from "../../protocol/task-state.ts";
 import { SECOND_MS } from "../../protocol/time.ts";
 import { withMessageId } from "../messages.ts";
 import { timeoutSeconds } from "../task-result.ts";
@@ -21,7 +21,7 @@ const shownSession = z.object({
 const showSession = (session: Task): z.output<typeof shownSession> => ({
   id: session.id,
   status: sessionStatusOf(session),
-  reason: session.metadata?.["anet.reason"] as string | undefined,
+  reason: noted(session, "reason"),
   ends_at: session.metadata?.[SESSION_ENDS_AT] as string | undefined,
 });
 

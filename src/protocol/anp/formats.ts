@@ -67,7 +67,7 @@ export const sumOfItems = ({ line_items }: Offer): number =>
 export const totalOf = (terms: Offer): number => terms.total_annual ?? sumOfItems(terms);
 
 export const message = z.strictObject({ subject: z.string().max(1000).optional(), body: words(20_000) });
-export const reason = z.strictObject({ reason: z.string().max(4000).optional() });
+const reason = z.strictObject({ reason: z.string().max(4000).optional() });
 
 const kindWith = <Kind extends string, Payload extends z.ZodType>(kind: Kind, payload: Payload) =>
   z.strictObject({ kind: z.literal(kind), payload });

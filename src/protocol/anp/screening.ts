@@ -4,7 +4,7 @@ import { figuresIn } from "./figures.ts";
 import { envelope, type Move, type Offer, sumOfItems, totalOf } from "./formats.ts";
 import { leavesOf, squash, wordsOf } from "./text.ts";
 
-export const secrets = z.strictObject({
+const secrets = z.strictObject({
   terms: z
     .array(
       z
