@@ -133,6 +133,11 @@ test("no class of object, no object and no table was left out", async () => {
     if (/ (jobs|nonces)$/.test(place)) expect(found.has(place), place).toBe(true);
     else if (/ (settings|tasks|pushes)$/.test(place))
       expect(found.get(place)?.length, place).toBeGreaterThanOrEqual(rows.length);
+    // Members and workers tell of their new address.
+    else if (/ (admissions|seats)$/.test(place))
+      expect(JSON.stringify(found.get(place)).replaceAll(restored.origin, original.origin), place).toBe(
+        JSON.stringify(rows),
+      );
     else expect(found.get(place)?.slice(0, rows.length), place).toEqual(rows);
   }
 });
