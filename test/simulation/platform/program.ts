@@ -38,8 +38,15 @@ export const globalsOf = (clock: Clock, random: Random, network: Network, log: (
   Math: Object.create(Math, { random: { value: () => random.below(2 ** 32) / 2 ** 32 } }),
   FixedLengthStream: new Proxy(TransformStream, { construct: () => new TransformStream() }),
   console: { ...console, error: log },
-  require: (name: string) =>
-    name === "cloudflare:workers" ? { DurableObject: DurableObjectBase } : require(name),
+  require(name: string) {
+    if (name === "cloudflare:workers") return { DurableObject: DurableObjectBase };
+    if (name !== "node:crypto") return require(name);
+    const randomFillSync = (bytes: Uint8Array) => {
+      bytes.set(random.bytes(bytes.length));
+      return bytes;
+    };
+    return { ...require(name), randomFillSync };
+  },
 });
 
 /** Each call loads the code afresh, as a new isolate does. */
