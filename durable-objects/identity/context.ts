@@ -100,7 +100,7 @@ export function openIdentity(runtime: Runtime<IdentityJobs>): Identity {
     tasks,
     content: new ContentStore(store, self),
     tallies: new Tallies(store),
-    stats: new ServiceStats(store),
+    stats: new ServiceStats(store, tasks),
     alerts: new Cached(store, () => loadAlerts(store)),
     inflight: new Inflight(store),
     events: new EventLog(store),

@@ -121,6 +121,15 @@ export interface TaskNotes {
   inBulk?: boolean;
 }
 
+/**
+ * A call that ended with its first change, or still may. It lasts no longer than its timeout, so such
+ * calls end almost in the order of their rows, and need no index by age.
+ */
+export const isBrief = sql`(public_call AND state_seq <= 2)`;
+
+/** A query must say this to use the index by age. */
+export const isIndexedByAge = sql`kept_since IS NOT NULL AND NOT ${isBrief}`;
+
 // Each index entry costs a row written, so all but the first index are partial, and none of those
 // holds a running call.
 export const tasks = sqliteTable(
@@ -169,7 +178,7 @@ export const tasks = sqliteTable(
     index("tasks_waiting")
       .on(table.phase, table.peer)
       .where(sql`phase = 'held' OR phase = 'slow' OR phase = 'notified' OR phase = 'funding'`),
-    index("tasks_by_age").on(table.publicCall, table.keptSince).where(sql`kept_since IS NOT NULL`),
+    index("tasks_by_age").on(table.publicCall, table.keptSince).where(isIndexedByAge),
   ],
 );
 

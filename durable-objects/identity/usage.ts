@@ -11,7 +11,7 @@ import type { Identity, IdentityHandlers } from "./context.ts";
 import { tasks } from "./schema.ts";
 
 /** What the cheapest task, a free call, writes before its content is purged. */
-const ROWS_PER_TASK = 7;
+const ROWS_PER_TASK = 6;
 
 export const outgoingWork = ({ outbox }: Identity): number =>
   outbox.backlog(["deliver", "cancel", "push", "answer", "retry", "announce", "keys", "moved"]);

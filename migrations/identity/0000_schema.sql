@@ -87,7 +87,7 @@ CREATE INDEX `tasks_by_caller` ON `tasks` (`peer`,`state`,`listed_at`,`n`) WHERE
 CREATE INDEX `tasks_by_context` ON `tasks` (`context_id`) WHERE context_id IS NOT NULL AND peer <> 'anonymous';--> statement-breakpoint
 CREATE INDEX `tasks_open` ON `tasks` (`n`) WHERE phase <> 'running';--> statement-breakpoint
 CREATE INDEX `tasks_waiting` ON `tasks` (`phase`,`peer`) WHERE phase = 'held' OR phase = 'slow' OR phase = 'notified' OR phase = 'funding';--> statement-breakpoint
-CREATE INDEX `tasks_by_age` ON `tasks` (`public_call`,`kept_since`) WHERE kept_since IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `tasks_by_age` ON `tasks` (`public_call`,`kept_since`) WHERE kept_since IS NOT NULL AND NOT (public_call AND state_seq <= 2);--> statement-breakpoint
 CREATE TABLE `tokens` (
 	`hash` text PRIMARY KEY NOT NULL,
 	`role` text NOT NULL,

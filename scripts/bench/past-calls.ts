@@ -34,7 +34,8 @@ const copies = (count: number, leftAfter: number) => [
 const MARKS = `
   INSERT OR REPLACE INTO settings
   SELECT column1, (SELECT max(n) FROM tasks) FROM (VALUES ('counted_through'), ('settled_through'))
-  UNION ALL SELECT 'stats_counted', json_object('at', status_at, 'tasks', json_array()) FROM tasks WHERE n = 1`;
+  UNION ALL SELECT 'stats_counted', 
+    json_object('at', max(status_at), 'tasks', json_array(), 'settledThrough', max(n)) FROM tasks`;
 
 /** An echo provider that has served this many calls: a few real ones, and copies of the first. */
 export async function providerWithPast(node: TestNode, echoUrl: string, calls: number) {

@@ -148,13 +148,13 @@ test("the log has an error's kind and place, and nothing that it quotes", async 
   expect(lines[3]).toContain("SQLITE_FULL");
 });
 
-test("a free call is counted as seven rows, and the count outlasts a sleep", async () => {
+test("a free call is counted as six rows, and the count outlasts a sleep", async () => {
   const provider = await provide();
   const caller = peerOf(provider.url);
   await caller.call("work", {});
   const before = await rowsToday(provider);
   for (let made = 0; made < 10; made++) await caller.call("work", {});
-  expect(Math.floor(((await rowsToday(provider)) - before) / 10)).toBe(7);
+  expect(Math.floor(((await rowsToday(provider)) - before) / 10)).toBe(6);
 
   await Promise.all(Array.from({ length: 90 }, () => caller.call("work", {})));
   const awake = await rowsToday(provider);

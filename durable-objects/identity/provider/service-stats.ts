@@ -1,9 +1,10 @@
-import { and, asc, count, gte, inArray, sql } from "drizzle-orm";
+import { and, gt, gte, inArray, sql } from "drizzle-orm";
 import { type CallStats, countCall, type EndedCall } from "../../../src/protocol/call-stats.ts";
 import type { EffectStatus } from "../../../src/protocol/outcome.ts";
 import { Cached, type Store } from "../../runtime/store.ts";
-import { tasks } from "../schema.ts";
-import type { StoredTask } from "../tasks/task-table.ts";
+import { isBrief, isIndexedByAge, tasks } from "../schema.ts";
+import type { StoredTask, TaskTable } from "../tasks/task-table.ts";
+import { countTasks } from "./task-counts.ts";
 
 const COUNTED = "stats_counted";
 const SAVE_EVERY = 128;
@@ -17,6 +18,9 @@ interface Mark {
   at: number;
   tasks: number[];
 }
+
+/** No brief call up to row `settledThrough` can end after the mark. */
+type SavedMark = Mark & { settledThrough: number };
 
 interface Counts {
   bySkill: Map<string, CallStats>;
@@ -42,9 +46,11 @@ export const callOf = ({ statusAt, notes, facts }: Ended): EndedCall => ({
 /** As `Tallies`, but of calls as they end: saved every so often, and counted again from their rows on waking. */
 export class ServiceStats {
   readonly #store: Store;
+  readonly #tasks: TaskTable;
   readonly #counts: Cached<Counts>;
 
-  constructor(store: Store) {
+  constructor(store: Store, taskTable: TaskTable) {
+    this.#tasks = taskTable;
     this.#store = store;
     this.#counts = new Cached(store, () => this.#recount());
   }
@@ -62,12 +68,12 @@ export class ServiceStats {
     return task;
   }
 
-  /** Also needed before content is purged, which takes a task out of the index that a recount reads. */
+  /** Also needed before content is purged, which hides a task from a recount. */
   save(): void {
     const counts = this.#counts.edit();
     if (counts.behind === 0) return;
     for (const skill of counts.unsaved) this.#store.write(keyOf(skill), counts.bySkill.get(skill));
-    this.#store.write(COUNTED, counts.mark);
+    this.#store.write(COUNTED, { ...counts.mark, settledThrough: this.#tasks.settledThrough() });
     counts.unsaved.clear();
     counts.behind = 0;
   }
@@ -88,21 +94,26 @@ export class ServiceStats {
   }
 
   #recount(): Counts {
-    const mark = this.#store.read<Mark>(COUNTED) ?? { at: 0, tasks: [] };
+    const { settledThrough, ...mark } = this.#store.read<SavedMark>(COUNTED) ?? {
+      at: 0,
+      tasks: [],
+      settledThrough: 0,
+    };
     const counts: Counts = { bySkill: new Map(), unsaved: new Set(), mark, behind: 0 };
     const counted = new Set(mark.tasks);
     const { db } = this.#store;
     const { n, skill, statusAt, notes, facts } = tasks;
-    const since = and(inArray(tasks.publicCall, [false, true]), gte(tasks.keptSince, mark.at));
-    const calls = db
-      .select({ n, skill, statusAt, notes, facts })
-      .from(tasks)
-      .where(and(since, hasOutcome))
-      .orderBy(asc(tasks.keptSince), asc(n))
-      .all();
+    const endedSince = gte(tasks.keptSince, mark.at);
+    const indexed = and(isIndexedByAge, inArray(tasks.publicCall, [false, true]), endedSince);
+    const brief = and(gt(n, settledThrough), isBrief, endedSince);
+    const calls = [indexed, brief]
+      .flatMap((among) =>
+        db.select({ n, skill, statusAt, notes, facts }).from(tasks).where(and(among, hasOutcome)).all(),
+      )
+      .sort((one, other) => one.statusAt - other.statusAt || one.n - other.n);
     for (const call of calls) if (!counted.has(call.n)) this.#count(counts, call);
-    // Other tasks are in that index too, and must not be read again at every waking.
-    counts.behind = db.select({ tasks: count() }).from(tasks).where(since).get()?.tasks ?? 0;
+    // Other tasks lie among those, and must not be read again at every waking.
+    counts.behind = countTasks(this.#store, indexed) + countTasks(this.#store, gt(n, settledThrough));
     moveMark(counts, this.#store.now());
     return counts;
   }

@@ -1,6 +1,6 @@
 // Content and its salts go once their period is over. Evidence and the task's outcome stay.
 
-import { and, asc, eq, inArray, isNotNull, lte, min, or } from "drizzle-orm";
+import { inArray } from "drizzle-orm";
 import { PUBLIC_CALL_DAYS } from "../../../src/protocol/config.ts";
 import { DAY_MS, HOUR_MS } from "../../../src/protocol/time.ts";
 import type { Settle } from "../../runtime/outbox.ts";
@@ -8,8 +8,8 @@ import { type Identity, PURGE_LANE } from "../context.ts";
 import { releaseFiles } from "../files/uses.ts";
 import { eraseNegotiations, firstClosedAt, negotiationsOf } from "../negotiation/erasure.ts";
 import { forgetPastCallers } from "../provider/tallies.ts";
-import { countTasks } from "../provider/task-counts.ts";
 import { entries, pushes, tasks } from "../schema.ts";
+import { KEPT, type Kept } from "./kept-content.ts";
 import type { StoredTask } from "./task-table.ts";
 
 /** Within the platform's limit of 100 parameters a statement. */
@@ -29,17 +29,14 @@ const onTheHour = (at: number): number => Math.ceil(at / HOUR_MS) * HOUR_MS;
 const cutoff = ({ store }: Identity, retention: string, publicCall: boolean): number =>
   Math.max(0, store.now() - periodMs(retention, publicCall));
 
-const expired = (identity: Identity, retention: string, publicCall: boolean) =>
-  and(eq(tasks.publicCall, publicCall), lte(tasks.keptSince, cutoff(identity, retention, publicCall)));
-
 const expiredLogs = (identity: Identity, retention: string) =>
   negotiationsOf(identity, cutoff(identity, retention, false));
 
 /** How many tasks would lose their content, and how many negotiations their log, at once under this period. */
 export function countExpired(identity: Identity, retention: string) {
-  const either = or(expired(identity, retention, true), expired(identity, retention, false));
+  const counts = KEPT.map((kept) => kept.countUntil(identity, cutoff(identity, retention, kept.publicCall)));
   return {
-    expiring: countTasks(identity.store, either),
+    expiring: counts.reduce((sum, count) => sum + count),
     expiring_logs: expiredLogs(identity, retention).length,
   };
 }
@@ -55,25 +52,29 @@ export function planPurgeOf(identity: Identity, task: Pick<StoredTask, "statusAt
   planPurge(identity, onTheHour(task.statusAt + periodMs(retentionOf(identity), task.publicCall)));
 }
 
-/** Returns whether the batch was full, so that more may be left. */
-function purgeBatch(identity: Identity, publicCall: boolean): boolean {
+function deleteContent(identity: Identity, numbers: number[]): void {
   const { db } = identity.store;
-  const due = expired(identity, retentionOf(identity), publicCall);
-  const numbers = db
-    .select({ n: tasks.n })
-    .from(tasks)
-    .where(due)
-    .orderBy(asc(tasks.keptSince))
-    .limit(BATCH)
-    .all()
-    .map(({ n }) => n);
-  if (numbers.length === 0) return false;
   db.delete(entries).where(inArray(entries.task, numbers)).run();
   db.delete(pushes).where(inArray(pushes.task, numbers)).run();
   releaseFiles(identity, numbers);
   const emptied = { opening: null, closing: null, spilled: false, contentBytes: 0, keptSince: null };
   db.update(tasks).set(emptied).where(inArray(tasks.n, numbers)).run();
-  return numbers.length === BATCH;
+}
+
+/** Deletes what is due, and plans for what is not. Returns false if it had to stop short. */
+function purgeDue(identity: Identity, { oldest, publicCall }: Kept): boolean {
+  const until = cutoff(identity, retentionOf(identity), publicCall);
+  for (let batch = 0; batch < BATCHES_PER_RUN; batch++) {
+    const candidates = oldest(identity, BATCH);
+    const due = candidates.filter(({ since, ended }) => ended && since <= until).map(({ n }) => n);
+    if (due.length === 0) {
+      const statusAt = Math.max(until + 1, Math.min(...candidates.map(({ since }) => since)));
+      if (candidates.length > 0) planPurgeOf(identity, { statusAt, publicCall });
+      return true;
+    }
+    deleteContent(identity, due);
+  }
+  return false;
 }
 
 function purgeNegotiations(identity: Identity): void {
@@ -88,20 +89,8 @@ export const purgeContent =
     const { store, purge } = identity;
     purge.edit().dueAt = undefined;
     identity.stats.save();
-    for (const publicCall of [true, false]) {
-      let batches = 0;
-      while (batches < BATCHES_PER_RUN && purgeBatch(identity, publicCall)) batches += 1;
-      // Left to the alarm, so that a long purge lets other work in and gets fresh CPU time.
-      if (batches === BATCHES_PER_RUN) return planPurge(identity, store.now() + 1);
-
-      const kept = and(eq(tasks.publicCall, publicCall), isNotNull(tasks.keptSince));
-      const statusAt = store.db
-        .select({ at: min(tasks.keptSince) })
-        .from(tasks)
-        .where(kept)
-        .get()?.at;
-      if (typeof statusAt === "number") planPurgeOf(identity, { statusAt, publicCall });
-    }
+    // Left to the alarm, so that a long purge lets other work in and gets fresh CPU time.
+    if (!KEPT.every((kept) => purgeDue(identity, kept))) return planPurge(identity, store.now() + 1);
     purgeNegotiations(identity);
     forgetPastCallers(store);
   };

@@ -25,7 +25,7 @@ const CHANGING = [
 /** To set a column, even to the value that it has, writes its index entries again. */
 const CHANGING_WITH_PHASE = ["phase", "keptSince"] as const;
 
-/** No task up to this row number is running, so a restart looks for lost calls only after it. */
+/** Saved now and then, so that a restart looks for lost calls only after it. */
 const SETTLED_THROUGH = "settled_through";
 const SETTLED_EVERY = 64;
 
@@ -115,6 +115,11 @@ export class TaskTable {
     return this.#store.db.select().from(tasks).where(wanted).all();
   }
 
+  /** No task up to this row number is running. */
+  settledThrough(): number {
+    return this.running().reduce((lowest, { n }) => Math.min(lowest, n - 1), this.#last.get().n);
+  }
+
   nextNumber(): number {
     return this.#last.get().n + 1;
   }
@@ -125,12 +130,7 @@ export class TaskTable {
     this.#last.edit().n = task.n;
     this.#insert.run(task);
     if (task.phase === "running") running.set(task.id, task);
-    if (task.n % SETTLED_EVERY === 0) {
-      this.#store.write(
-        SETTLED_THROUGH,
-        this.running().reduce((lowest, { n }) => Math.min(lowest, n - 1), task.n),
-      );
-    }
+    if (task.n % SETTLED_EVERY === 0) this.#store.write(SETTLED_THROUGH, this.settledThrough());
     return task;
   }
 
