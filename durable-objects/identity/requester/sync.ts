@@ -49,7 +49,8 @@ export function planSync(identity: Identity, task: StoredTask, inMs = nextLookIn
   if (isTerminal(task.state)) return;
   const { store, outbox } = identity;
   const now = store.now();
-  const own = inMs === 0 && task.notes.pushed ? lane.look(task) : lane.deadline(task);
+  // A look that is wanted now, or from the next alarm, must not give way to a safety poll.
+  const own = inMs <= 1 && task.notes.pushed ? lane.look(task) : lane.deadline(task);
   // A look that is due must not be put off.
   if (inMs > 0 && outbox.hasDueWork(own)) return;
   // Nor is a distant safety poll worth moving, which writes rows.
