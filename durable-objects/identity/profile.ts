@@ -1,11 +1,12 @@
 // The identity's public face: its founding, profile, card and keys.
 
 import { isListed } from "../../src/protocol/admission.ts";
-import { type AgentCard, keyIdOf, signCard } from "../../src/protocol/card.ts";
+import type { AgentCard } from "../../src/protocol/card.ts";
 import { config } from "../../src/protocol/config.ts";
 import { publicJwk, randomSecret } from "../../src/protocol/crypto.ts";
 import { agentUrl } from "../../src/protocol/ids.ts";
 import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
+import { keyIdOf, signCard } from "../../src/protocol/own-card.ts";
 import { ledgerIdOf } from "../runtime/ledger-id.ts";
 import { changeSettings } from "./configure.ts";
 import type { Identity, IdentityHandlers } from "./context.ts";

@@ -1,7 +1,7 @@
 import { FEED_PAGE, type FeedPage } from "../../src/operations/directory.ts";
-import { type CardFacts, signCard } from "../../src/protocol/card.ts";
 import { createSigner, randomSecret } from "../../src/protocol/crypto.ts";
 import { incept } from "../../src/protocol/key-history.ts";
+import { type CardFacts, signCard } from "../../src/protocol/own-card.ts";
 import { type Respond, startService, type TestService } from "../support/service.ts";
 
 type Entry = FeedPage["entries"][number];

@@ -5,7 +5,6 @@ import { author, EMPTY_CHAIN, nextEvent } from "../../src/protocol/anp/chain.ts"
 import { ANP, type SessionEvent } from "../../src/protocol/anp/formats.ts";
 import { signAuthorization } from "../../src/protocol/authorization.ts";
 import { callPart, resultArtifact } from "../../src/protocol/capability-call.ts";
-import { signCard } from "../../src/protocol/card.ts";
 import { signCheckpoint } from "../../src/protocol/checkpoint.ts";
 import { config as configFormat } from "../../src/protocol/config.ts";
 import { createSigner } from "../../src/protocol/crypto.ts";
@@ -13,6 +12,7 @@ import { EXPORT_FORMAT, FIRST_PREV, recordLine } from "../../src/protocol/eviden
 import { agentUrl } from "../../src/protocol/ids.ts";
 import { incept, rotate } from "../../src/protocol/key-history.ts";
 import { leafHash, nodeHash } from "../../src/protocol/merkle.ts";
+import { signCard } from "../../src/protocol/own-card.ts";
 import { receiptSigner, requestCommitment, resultCommitments } from "../../src/protocol/receipt.ts";
 import { PROOF_FORMAT } from "../../src/protocol/record-proof.ts";
 import { reviewStatements } from "../../src/protocol/review.ts";

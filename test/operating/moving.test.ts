@@ -11,9 +11,9 @@ import {
   type Task,
   uploadPart,
 } from "../../src/client/index.ts";
-import { signCard } from "../../src/protocol/card.ts";
 import { createSigner } from "../../src/protocol/crypto.ts";
 import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
+import { signCard } from "../../src/protocol/own-card.ts";
 import { signRequest } from "../../src/protocol/signed-request.ts";
 import { follow } from "../directory/support.ts";
 import { filesWhen } from "../files/support.ts";

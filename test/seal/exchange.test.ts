@@ -17,10 +17,10 @@ import {
   verifyTask,
 } from "../../src/client/index.ts";
 import { keyOnCard } from "../../src/client/seal/recipients.ts";
-import { signCard } from "../../src/protocol/card.ts";
 import { createSigner } from "../../src/protocol/crypto.ts";
 import { verifyKeyHistory } from "../../src/protocol/key-history.ts";
 import type { ListenEvent } from "../../src/protocol/listen.ts";
+import { signCard } from "../../src/protocol/own-card.ts";
 import { type SealKey, signSealKey } from "../../src/protocol/seal-key.ts";
 import { ENVELOPE, SEALED_TEXT } from "../../src/protocol/sealed.ts";
 import { DAY_MS } from "../../src/protocol/time.ts";
