@@ -1715,6 +1715,7 @@ declare const operations: {
       approve: z.ZodBoolean;
       notes: z.ZodOptional<z.ZodString>;
       worker: z.ZodOptional<z.ZodString>;
+      submission: z.ZodOptional<z.ZodInt>;
     }, z.core.$strict>, z.ZodObject<{
       id: z.ZodString;
       creator: z.ZodString;
@@ -4798,6 +4799,7 @@ declare const operations: {
       approve: z.ZodBoolean;
       notes: z.ZodOptional<z.ZodString>;
       worker: z.ZodOptional<z.ZodString>;
+      submission: z.ZodOptional<z.ZodInt>;
     }, z.core.$strict>, z.ZodObject<{
       id: z.ZodString;
       creator: z.ZodString;
@@ -7582,15 +7584,6 @@ interface Verified<Claims> {
   /** The signer's keys as the statement carries them. */
   history: KeyHistory;
 }
-declare const sealKey: z.ZodObject<{
-  encryption_key: z.ZodString;
-  signing_key: z.ZodString;
-  issued_at: z.ZodInt;
-  keys: z.ZodString;
-  signature: z.ZodString;
-}, z.core.$strict>;
-type SealKey = z.infer<typeof sealKey>;
-type SealPair = Pick<SealKey, "encryption_key" | "signing_key">;
 /** The fields that the node reads from anyone's card; the rest is kept as it came. */
 declare const agentCard: z.ZodObject<{
   name: z.ZodString;
@@ -8040,6 +8033,15 @@ interface NewIdentity {
   founding: Request<"identity.create">;
 }
 export declare function newIdentity(profile: Request<"identity.create">["profile"]): NewIdentity;
+declare const sealKey: z.ZodObject<{
+  encryption_key: z.ZodString;
+  signing_key: z.ZodString;
+  issued_at: z.ZodInt;
+  keys: z.ZodString;
+  signature: z.ZodString;
+}, z.core.$strict>;
+type SealKey = z.infer<typeof sealKey>;
+type SealPair = Pick<SealKey, "encryption_key" | "signing_key">;
 /**
  * Gives the identity a new signing key, in one commit on its node. `operator` signs with `ownerKey`.
  * Keep a `newOwnerKey` safe before calling: the rotation may be made even if no answer arrives.

@@ -97,7 +97,7 @@ export const creatorHandlers = {
     if (endedAt) throw new Refusal("conflict", "The job has ended.");
     if (scoped.length >= MAX_SEATS)
       throw new Refusal("conflict", `The job has ${MAX_SEATS} subnets already.`);
-    changePosting(pool, { scoped: [...scoped, subnet] });
+    changePosting(pool, { scoped: [...new Set([...scoped, subnet])] });
     return {};
   },
 
@@ -113,9 +113,12 @@ export const creatorHandlers = {
     return {};
   },
 
-  "job.review": (pool, { id, approve, notes, worker }, call) => {
+  "job.review": (pool, { id, approve, notes, worker, submission }, call) => {
     checkCreator(pool, call);
-    const named = filledSeats(pool).filter((seat) => seat.worker === (worker ?? seat.worker));
+    const named = filledSeats(pool).filter(
+      (seat) =>
+        seat.worker === (worker ?? seat.worker) && seat.submissions === (submission ?? seat.submissions),
+    );
     const [seat, another] = named.filter(({ state }) => state === "submitted");
     if (another) {
       const command = `postern jobs review ${id} --${approve ? "approve" : "reject"} --worker ${another.worker}`;

@@ -40,16 +40,17 @@ async function attach(
 
 async function finishFounding(group: Group, charter: Charter) {
   const { owner, origin, created_at } = charter;
-  const isStillMine = () => {
+  const isAt = (stage: Charter["stage"]) => {
     const stored = storedCharter(group);
-    return stored?.stage === "founding" && stored.created_at === created_at;
+    return stored?.stage === stage && stored.created_at === created_at;
   };
   await attach(group, charter).catch(async (error) => {
-    await group.store.commit(() => isStillMine() && saveCharter(group, false));
+    await group.store.commit(() => isAt("founding") && saveCharter(group, false));
     throw error;
   });
   return group.store.commit(() => {
-    if (!isStillMine()) throw new Refusal("conflict", "The subnet's job or parent has just ended.");
+    if (isAt("live")) return viewOf(group, owner);
+    if (!isAt("founding")) throw new Refusal("conflict", "The subnet's job or parent has just ended.");
     changeCharter(group, { stage: "live" });
     saveRow(group, { ...rowOf(group, owner), state: "member", url: agentUrl(origin, owner) });
     group.outbox.add("index", "index", {});
@@ -57,14 +58,12 @@ async function finishFounding(group: Group, charter: Charter) {
   });
 }
 
-/** An id that is in use is refused, except to a retry of the request that took it. */
+/** An id that is in use is refused, except to a retry of the request that took it, which finishes its work. */
 function repeatFounding(group: Group, earlier: Charter, wanted: Charter) {
   const terms = ["owner", "name", "description", "private", "join_policy", "parent", "job"] as const;
   if (earlier.stage === "dissolved" || !agreeOn(terms, earlier, wanted))
     throw new Refusal("conflict", `The id ${wanted.id} is taken on this node. Choose another with --slug.`);
-  if (earlier.stage === "founding")
-    throw new Refusal("unavailable", "The subnet is still being founded; try again in a minute.");
-  return viewOf(group, earlier.owner);
+  return earlier.stage === "founding" ? () => finishFounding(group, earlier) : viewOf(group, earlier.owner);
 }
 
 export const lifeHandlers = {

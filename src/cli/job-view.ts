@@ -6,9 +6,14 @@ import { fields, print, quoted, shorten, table } from "./output.ts";
 
 const hours = (ms: number): string => `${Number((ms / HOUR_MS).toPrecision(3))} h`;
 
-export const describeSeat = ({ worker, state, task, due_at, result, notes }: Seat): string[] => [
+export const describeSeat = ({ worker, state, task, due_at, submissions, result, notes }: Seat): string[] => [
   `Seat of ${fullName(worker)}`,
-  ...fields({ state, task, [state === "submitted" ? "review by" : "submit by"]: due_at }),
+  ...fields({
+    state,
+    task,
+    submissions: submissions || undefined,
+    [state === "submitted" ? "review by" : "submit by"]: due_at,
+  }),
   ...(result ? ["  result", ...quoted(result)] : []),
   ...(notes ? ["  notes", ...quoted(notes)] : []),
 ];

@@ -40,6 +40,11 @@ const verdict = {
   approve: z.boolean().describe("True pays the reward; false asks for another submission"),
   notes: z.string().max(2000).optional(),
   worker: aid.optional().describe("Needed if several submissions wait"),
+  submission: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("The seat's `submissions` as you read it, so that a retry cannot judge later work"),
 };
 
 export const jobQuery = z.strictObject({

@@ -182,6 +182,19 @@ describe("a seat", () => {
     await stateAt(creator, task).toBe("canceled");
   });
 
+  test("is not judged by a verdict that was meant for the submission before", async () => {
+    const { creator, worker } = await parties();
+    const { id } = await post(creator, { reward: 3 });
+    await worker.run("jobs.accept", { id });
+    await worker.run("jobs.submit", { id, result: "Draft" });
+    const reject = () => creator.run("jobs.review", { id, approve: false, submission: 1 });
+    await reject();
+    await worker.run("jobs.submit", { id, result: "Done" });
+    await expect(reject()).rejects.toThrow("No such submission waits");
+    const judged = await creator.run("jobs.review", { id, approve: true, submission: 2 });
+    expect(judged.status).toBe("completed");
+  });
+
   test("cannot be canceled once submitted, even after a rejection", async () => {
     const { creator, worker } = await parties();
     const { id } = await post(creator, { reward: 3 });

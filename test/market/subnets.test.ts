@@ -293,3 +293,14 @@ test.each([{ name: "Twice" }, { name: "Twice", private: true }, { name: "二度"
     ).not.toBe(first.id);
   },
 );
+
+test("a retry finishes a founding that was cut off", async () => {
+  const owner = await node.identity("owner");
+  const found = () => owner.run("subnets.create", { name: "Cut off" });
+  const subnet = await found();
+  const cutOff = "UPDATE settings SET value = json_set(value, '$.stage', 'founding') WHERE key = 'charter'";
+  await node.sql(subnet.id, cutOff, "SubnetObject");
+  await node.runtime.unsafeEvictDurableObject("postern", "SubnetObject", { name: subnet.id });
+  await expect(owner.run("subnets.get", { id: subnet.id })).rejects.toMatchObject({ code: "not_found" });
+  expect(await found()).toEqual(subnet);
+});

@@ -78,12 +78,23 @@ async function accept(id: string, { at }: Where): Promise<void> {
 
 async function review(
   id: string,
-  options: { approve?: true; reject?: true; notes?: string; worker?: string },
+  options: { approve?: true; reject?: true; notes?: string; worker?: string; submission?: number },
 ) {
   const { approve = false, reject = false, notes } = options;
   if (approve === reject) throw new UsageError("Give either --approve or --reject.");
   const worker = options.worker && (await aidOf(options.worker));
-  printJob(await asIdentity().run("jobs.review", { id, approve, notes, worker }));
+  const me = asIdentity();
+  const { participants } = await me.run("jobs.get", { id });
+  const [waiting, another] = participants.filter(
+    (seat) => seat.state === "submitted" && seat.worker === (worker ?? seat.worker),
+  );
+  const submission = options.submission ?? (another ? undefined : waiting?.submissions);
+  const reviewing = me.run("jobs.review", { id, approve, notes, worker, submission });
+  printJob(
+    await (submission && reject
+      ? reviewing.catch(offerRetry("rejecting it", "--submission", String(submission)))
+      : reviewing),
+  );
 }
 
 async function cancel(id: string): Promise<void> {
@@ -158,6 +169,7 @@ export function jobCommands(program: Command): void {
     .option("--reject")
     .option("--notes <text>", "for the worker")
     .option("--worker <agent>", `whose, if several wait: ${AGENT_HELP}`)
+    .option("--submission <n>", "which of the seat's; by default the one that waits now", wholeNumber(1))
     .action(review);
   onJob("cancel", "Close a job, and get back the rewards of seats with no submission").action(cancel);
 }

@@ -8,12 +8,13 @@ async function work(load: Workload, job: Posted, worker: Member): Promise<void> 
   const located = { id, at: creator.node.origin };
   const racing = <Value>(request: Promise<Value>) => load.unless(["conflict"], request);
   if (!(await racing(worker.run("jobs.accept", located)))) return;
-  for (const approve of random.pick([[true], [true], [false, true], [undefined], []])) {
+  for (const [earlier, approve] of random.pick([[true], [true], [false, true], [undefined], []]).entries()) {
     await load.pause(2);
     const result = load.newId();
     if (!(await racing(worker.run("jobs.submit", { ...located, result, submission_id: result })))) return;
     if (approve !== false) job.submitted.push(worker.aid);
-    if (approve !== undefined) await racing(creator.run("jobs.review", { id, approve, worker: worker.aid }));
+    const judged = { id, worker: worker.aid, submission: earlier + 1 };
+    if (approve !== undefined) await racing(creator.run("jobs.review", { ...judged, approve }));
   }
 }
 
