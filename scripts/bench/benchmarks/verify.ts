@@ -45,7 +45,9 @@ function writeExport(folder: string): void {
   writeFileSync(join(folder, "kel.b64"), encoded);
 }
 
-const node = (...args: string[]) => elapsedMs(() => execFileSync(process.execPath, args));
+/** By way of a shell, since a process's peak memory starts at that of the one that forked it. */
+const node = (...args: string[]) =>
+  elapsedMs(() => execFileSync("sh", ["-c", '"$@"; exit', "sh", process.execPath, ...args]));
 
 export default {
   description: "`postern verify --chain` on a million records",
