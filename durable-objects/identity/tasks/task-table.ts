@@ -98,7 +98,10 @@ export class TaskTable {
 
   /** The task as it stands now, after an await. */
   latest(task: StoredTask): StoredTask {
-    return this.find(task.role, task.id) ?? task;
+    const found = this.find(task.role, task.id) ?? task;
+    const hasSameContent = found.stateSeq === task.stateSeq && found.contentBytes === task.contentBytes;
+    if (hasSameContent) found.content ??= task.content;
+    return found;
   }
 
   running(): StoredTask[] {
