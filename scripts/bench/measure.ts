@@ -14,18 +14,29 @@ export async function elapsedMs(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-/** Each contender's median. They take turns, so that a change in the machine's load falls on all alike. */
+/** Each round's results. The contenders take turns, so that a change in the machine's load falls on all alike. */
+export async function takeTurns<Name extends string>(
+  rounds: number,
+  contenders: Record<Name, () => Promise<number>>,
+): Promise<Record<Name, number>[]> {
+  const results: Record<Name, number>[] = [];
+  while (results.length < rounds) {
+    const round = {} as Record<Name, number>;
+    for (const name in contenders) round[name] = await contenders[name]();
+    results.push(round);
+  }
+  return results;
+}
+
+/** Each contender's median. */
 export async function interleaved<Name extends string>(
   rounds: number,
   contenders: Record<Name, () => Promise<number>>,
 ): Promise<Record<Name, number>> {
-  const runs = Object.entries<() => Promise<number>>(contenders).map(([name, run]) => ({
-    name,
-    run,
-    seen: [] as number[],
-  }));
-  for (let round = 0; round < rounds; round++) for (const { run, seen } of runs) seen.push(await run());
-  return Object.fromEntries(runs.map(({ name, seen }) => [name, median(seen)])) as Record<Name, number>;
+  const results = await takeTurns(rounds, contenders);
+  const medians = {} as Record<Name, number>;
+  for (const name in contenders) medians[name] = median(results.map((round) => round[name]));
+  return medians;
 }
 
 const GROWTH_ROUNDS = 101;

@@ -13,7 +13,7 @@ import { toBytes, toText } from "./bytes.ts";
 import { isUsableKey, SIGNATURE_PATTERN } from "./ed25519.ts";
 import { Refusal } from "./refusal.ts";
 
-export { sha256 } from "#sha256";
+export { sha256, sha256OfHex } from "#sha256";
 
 /** HMAC-SHA-256 in hex. */
 export const hmac = (key: Uint8Array, data: string): string =>

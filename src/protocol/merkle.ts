@@ -1,6 +1,5 @@
 // RFC 6962 trees over hex digests.
-import { toBytes } from "./bytes.ts";
-import { sha256 } from "./crypto.ts";
+import { sha256, sha256OfHex } from "./crypto.ts";
 
 export interface TreeHead {
   size: number;
@@ -9,7 +8,7 @@ export interface TreeHead {
 
 export const leafHash = (line: string): string => sha256(`\0${line}`);
 
-export const nodeHash = (left: string, right: string): string => sha256(toBytes(`01${left}${right}`, "hex"));
+export const nodeHash = (left: string, right: string): string => sha256OfHex(`01${left}${right}`);
 
 /** A complete subtree, named as the log stores it: by its last leaf and its height. */
 export interface Subtree {

@@ -17,3 +17,5 @@ export function sha256(data: string | Uint8Array): string {
   fresh._cloneInto(state).update(bytes).digestInto(output);
   return bytesToHex(output);
 }
+
+export const sha256OfHex = (hex: string): string => sha256(input.subarray(0, input.setFromHex(hex).written));

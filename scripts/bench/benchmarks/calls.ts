@@ -7,20 +7,21 @@ import { bundleWorker } from "../../../src/local/worker-bundle.ts";
 import { KIB } from "../../../src/protocol/bytes.ts";
 import { TestNode } from "../../../test/support/node.ts";
 import { callsPerSecond, type Load } from "../load.ts";
-import { type Benchmark, type Figures, interleaved } from "../measure.ts";
+import { type Benchmark, type Figures, median, takeTurns } from "../measure.ts";
 import { echoProvider } from "../our-node.ts";
 import { startProcess } from "../processes.ts";
 import { rowsPerCall } from "../rows.ts";
 
-const ROUNDS = 5;
+/** Many short rounds, and ratios within each, since a shared machine's speed changes from second to second. */
+const ROUNDS = 21;
 
 type Shape = Pick<Load, "connections" | "calls" | "textBytes">;
 
 /** By the suffix of their figures. */
 const SHAPES: Record<string, Shape> = {
-  "": { connections: 32, calls: 3000 },
-  _1_connection: { connections: 1, calls: 1000 },
-  _32_kib: { connections: 32, calls: 600, textBytes: 32 * KIB },
+  "": { connections: 32, calls: 1000 },
+  _1_connection: { connections: 1, calls: 200 },
+  _32_kib: { connections: 32, calls: 200, textBytes: 32 * KIB },
 };
 
 async function startWorker(entry: string, echoUrl: string, scratch: string) {
@@ -42,24 +43,27 @@ export default {
     try {
       const { target } = await echoProvider(node, echo.url);
       const compare = (rounds: number, shape: Shape) =>
-        interleaved(rounds, {
+        takeTurns(rounds, {
           postern: () => callsPerSecond({ ...target, ...shape }),
           sqlite: () => callsPerSecond({ url: sqlite.url, credentials: anonymous, ...shape }),
           object: () => callsPerSecond({ url: `${object.origin}/`, credentials: anonymous, ...shape }),
           bare: () => callsPerSecond({ url: `${bare.origin}/`, credentials: anonymous, ...shape }),
         });
-      await compare(1, { connections: 32, calls: 3000 });
+      await compare(5, { connections: 32, calls: 1000 });
 
       const figures: Figures = {};
       for (const [suffix, shape] of Object.entries(SHAPES)) {
-        const rates = await compare(ROUNDS, shape);
-        figures[`postern${suffix}`] = rates.postern;
-        figures[`sdk_sqlite${suffix}`] = rates.sqlite;
-        figures[`sdk_object${suffix}`] = rates.object;
-        figures[`over_sdk_sqlite${suffix}`] = rates.postern / rates.sqlite;
-        figures[`over_sdk_object${suffix}`] = rates.postern / rates.object;
-        figures[`bare_over_sdk_sqlite${suffix}`] = rates.bare / rates.sqlite;
-        figures[`bare_over_sdk_object${suffix}`] = rates.bare / rates.object;
+        const rounds = await compare(ROUNDS, shape);
+        const report = (name: string, of: (rates: (typeof rounds)[number]) => number) => {
+          figures[name + suffix] = median(rounds.map(of));
+        };
+        report("postern", ({ postern }) => postern);
+        report("sdk_sqlite", ({ sqlite }) => sqlite);
+        report("sdk_object", ({ object }) => object);
+        report("over_sdk_sqlite", ({ postern, sqlite }) => postern / sqlite);
+        report("over_sdk_object", ({ postern, object }) => postern / object);
+        report("bare_over_sdk_sqlite", ({ bare, sqlite }) => bare / sqlite);
+        report("bare_over_sdk_object", ({ bare, object }) => bare / object);
       }
       return { ...figures, rows_per_call: await rowsPerCall(echo.url) };
     } finally {

@@ -13,6 +13,8 @@ export { KEY_PATTERN } from "../../protocol/ed25519.ts";
 export const sha256: typeof seam.sha256 = (data) =>
   toText(digest(typeof data === "string" ? toBytes(data) : data), "hex");
 
+export const sha256OfHex: typeof seam.sha256OfHex = (hex) => sha256(toBytes(hex, "hex"));
+
 export const randomId: typeof seam.randomId = () => toText(randomBytes(16), "hex");
 
 export const randomSecret: typeof seam.randomSecret = () => toText(randomBytes(32), "base64url");
