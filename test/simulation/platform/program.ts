@@ -11,6 +11,12 @@ import { socketGlobals } from "./sockets.ts";
 
 const require = createRequire(import.meta.url);
 
+// workerd has this, and Node before 25 does not.
+Uint8Array.prototype.setFromHex ??= function (this: Uint8Array, hex) {
+  const written = Buffer.from(hex, "hex").copy(this);
+  return { read: 2 * written, written };
+};
+
 class DurableObjectBase {
   ctx: unknown;
   env: unknown;
