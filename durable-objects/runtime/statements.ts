@@ -15,8 +15,8 @@ export function placeholders<Of extends Table, Name extends keyof Of["$inferSele
   const entries = names.map((name) => {
     const [column, placeholder] = [columns[name], sql.placeholder(name)];
     // Drizzle binds a bare placeholder several times faster than one that names its column.
-    const isEncoded = column?.dataType === "json" || column?.dataType === "boolean";
-    return [name, sql`${isEncoded ? sql.param(placeholder, column) : placeholder}`];
+    const isPlain = column?.dataType === "string" || column?.dataType === "number";
+    return [name, sql`${isPlain ? placeholder : sql.param(placeholder, column)}`];
   });
   return Object.fromEntries(entries);
 }

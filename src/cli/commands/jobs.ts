@@ -9,7 +9,7 @@ import { describeSeat, jobTable, printJob } from "../job-view.ts";
 import { counted, hint, print, shellWord } from "../output.ts";
 import { newest } from "../pages.ts";
 import { offerRetry } from "../retry.ts";
-import { asIdentity } from "../session.ts";
+import { asIdentity, type IdentitySession } from "../session.ts";
 
 export type Where = { at?: string };
 type Posting = Request<"jobs.create"> & {
@@ -76,6 +76,15 @@ async function accept(id: string, { at }: Where): Promise<void> {
   hint(`Hand in the work with: ${me.command(`jobs submit ${id} --result TEXT`)}`);
 }
 
+/** The number of the one submission that waits. If none or several do, the node says so. */
+async function waitingSubmission(me: IdentitySession, id: string, worker: string | undefined) {
+  const { participants } = await me.run("jobs.get", { id });
+  const [waiting, another] = participants.filter(
+    (seat) => seat.state === "submitted" && seat.worker === (worker ?? seat.worker),
+  );
+  return another ? undefined : waiting?.submissions;
+}
+
 async function review(
   id: string,
   options: { approve?: true; reject?: true; notes?: string; worker?: string; submission?: number },
@@ -84,11 +93,7 @@ async function review(
   if (approve === reject) throw new UsageError("Give either --approve or --reject.");
   const worker = options.worker && (await aidOf(options.worker));
   const me = asIdentity();
-  const { participants } = await me.run("jobs.get", { id });
-  const [waiting, another] = participants.filter(
-    (seat) => seat.state === "submitted" && seat.worker === (worker ?? seat.worker),
-  );
-  const submission = options.submission ?? (another ? undefined : waiting?.submissions);
+  const submission = options.submission ?? (await waitingSubmission(me, id, worker));
   const reviewing = me.run("jobs.review", { id, approve, notes, worker, submission });
   printJob(
     await (submission && reject
